@@ -1,0 +1,31 @@
+"""Boxes: `(x0, y0, x1, y1)` in pixels of the original, upright image, with x1 and y1 excluded."""
+
+from collections.abc import Iterable
+
+Box = tuple[int, int, int, int]
+
+
+def union(boxes: Iterable[Box]) -> Box:
+    """The smallest box that holds all of `boxes`."""
+    x0, y0, x1, y1 = zip(*boxes, strict=True)
+    return min(x0), min(y0), max(x1), max(y1)
+
+
+def overlaps(a: Box, b: Box) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+
+
+def shifted(box: Box, dx: int, dy: int) -> Box:
+    return box[0] + dx, box[1] + dy, box[2] + dx, box[3] + dy
+
+
+def padded(box: Box, margin: int, size: tuple[int, int]) -> Box:
+    """`box` with a margin on each side, kept inside an image of `size`."""
+    x0, y0, x1, y1 = box
+    width, height = size
+    return (
+        max(x0 - margin, 0),
+        max(y0 - margin, 0),
+        min(x1 + margin, width),
+        min(y1 + margin, height),
+    )

@@ -1,0 +1,68 @@
+"""One line of text, with the place and the certainty of each character."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple, Self
+
+from readglass.geometry import Box, shifted
+
+CJK = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef"
+UNSURE_BELOW = 0.7
+
+_WORD = re.compile(f"[{CJK}]|[^\\s{CJK}]+")
+
+Emphasis = Literal["red", "highlighted"]
+
+
+class Word(NamedTuple):
+    """A run without spaces, or one CJK character. `start` is its offset in the line's text."""
+
+    text: str
+    start: int
+    box: Box
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A run of text on one baseline. Each cell of a table is a line of its own."""
+
+    text: str
+    box: Box
+    scores: tuple[float, ...] = field(repr=False)
+    """How sure the reader is of each character, from 0 to 1."""
+    edges: tuple[int, ...] = field(default=(), repr=False)
+    """Where each character starts, then where the last ends. Empty for text that is not level."""
+    emphasis: Emphasis | None = None
+
+    @property
+    def confidence(self) -> float:
+        """The mean confidence of the words."""
+        words = self.words
+        return round(sum(word.confidence for word in words) / max(len(words), 1), 3)
+
+    @property
+    def words(self) -> list[Word]:
+        return [
+            Word(m[0], m.start(), self.box_of(*m.span()), min(self.scores[m.start() : m.end()]))
+            for m in _WORD.finditer(self.text)
+        ]
+
+    def box_of(self, start: int, end: int) -> Box:
+        """The box of `text[start:end]`, right to about half a character on each side."""
+        if not self.edges:
+            return self.box
+        return self.edges[start], self.box[1], self.edges[end], self.box[3]
+
+    def replaced(self, start: int, end: int, text: str) -> Self:
+        """This line with `text` in the place of `self.text[start:end]`."""
+        edges = self.edges and self.edges[:start] + (self.edges[start],) * len(text) + self.edges[end:]
+        return replace(
+            self,
+            text=self.text[:start] + text + self.text[end:],
+            scores=self.scores[:start] + (1.0,) * len(text) + self.scores[end:],
+            edges=edges,
+        )
+
+    def shifted(self, dx: int, dy: int) -> Self:
+        return replace(self, box=shifted(self.box, dx, dy), edges=tuple(x + dx for x in self.edges))
