@@ -56,7 +56,9 @@ class Line:
 
     def replaced(self, start: int, end: int, text: str) -> Self:
         """This line with `text` in the place of `self.text[start:end]`."""
-        edges = self.edges and self.edges[:start] + (self.edges[start],) * len(text) + self.edges[end:]
+        edges = (
+            self.edges and self.edges[:start] + (self.edges[start],) * len(text) + self.edges[end:]
+        )
         return replace(
             self,
             text=self.text[:start] + text + self.text[end:],
