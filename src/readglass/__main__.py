@@ -1,0 +1,3 @@
+from readglass.cli import main
+
+main()

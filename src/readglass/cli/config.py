@@ -1,0 +1,122 @@
+"""`config`: showing and changing settings."""
+
+import json
+import sys
+from dataclasses import asdict
+from typing import Annotated, Any
+
+import typer
+
+from readglass.cli.options import JsonOption
+from readglass.cli.output import say, say_json, warn
+from readglass.errors import UsageError
+from readglass.glass import Glass
+from readglass.settings import DESCRIPTIONS, check_name
+from readglass.settings_file import Entry
+
+app = typer.Typer()
+
+Name = Annotated[
+    str,
+    typer.Argument(
+        metavar="NAME",
+        help="A setting.",
+        autocompletion=lambda incomplete: [n for n in DESCRIPTIONS if n.startswith(incomplete)],
+    ),
+]
+
+
+@app.callback(invoke_without_command=True)
+def show(context: typer.Context, as_json: JsonOption = False) -> None:
+    """Show each setting and where it came from, or change one."""
+    if context.invoked_subcommand:
+        return
+    glass = Glass()
+    entries = _in_effect(glass)
+    if as_json:
+        say_json({entry.name: asdict(entry) for entry in entries})
+    else:
+        say(f"# {glass.settings_path}")
+        for entry in entries:
+            say(f"{entry.name:<20} {_shown(entry.value):<28} {entry.origin}")
+    for warning in glass.settings_file.misspelt_variables():
+        warn(warning)
+
+
+@app.command()
+def get(name: Name) -> None:
+    """Print one setting."""
+    check_name(name, "config")
+    say(next(_shown(entry.value, "") for entry in _in_effect(Glass()) if entry.name == name))
+
+
+@app.command("set")
+def set_(
+    name: Name,
+    value: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[VALUE]", help="Commas part a list. Leave out a key to type it unseen."
+        ),
+    ] = None,
+) -> None:
+    """Save one setting."""
+    if value is None and name != "api_key":
+        raise UsageError(f"Give a value: readglass config set {name} VALUE")
+    _save(name, read_key() if value in (None, "-") and name == "api_key" else value)
+
+
+@app.command()
+def unset(name: Name) -> None:
+    """Put one setting back to its default."""
+    _save(name, None)
+
+
+@app.command()
+def path() -> None:
+    """Print the settings file's path."""
+    say(str(Glass().settings_path))
+
+
+def read_key(prompt: str = "API key") -> str:
+    if sys.stdin.isatty():
+        return str(typer.prompt(prompt, hide_input=True, default="", show_default=False)).strip()
+    return sys.stdin.readline().strip()
+
+
+def _save(name: str, value: str | None) -> None:
+    glass = Glass()
+    glass.configure({name: value})
+    say(f"Saved {name} in {glass.settings_path}.")
+    origin = next(entry.origin for entry in glass.explain_settings() if entry.name == name)
+    if origin.startswith("READGLASS_"):
+        warn(f"{origin} is set, and wins over the file.")
+
+
+def _in_effect(glass: Glass) -> list[Entry]:
+    """The settings, with what the preset and the key variables fill in."""
+    endpoint = glass.settings.endpoint
+    filled: dict[str, tuple[Any, str]] = {}
+    if preset := endpoint.preset:
+        models = endpoint.models
+        values = {"base_url": preset.base_url, "api": endpoint.protocol}
+        values |= {"model": models[0], "fallback_models": models[1:]} if models else {}  # type: ignore[dict-item]
+        filled = {name: (value, f"preset {preset.name}") for name, value in values.items()}
+    if endpoint.host and (variable := glass.router.key_variable(endpoint)):
+        filled["api_key"] = ("(set)", variable)
+    return [
+        Entry(entry.name, *filled[entry.name], entry.description)
+        if entry.origin == "default" and entry.name in filled
+        else entry
+        for entry in glass.explain_settings()
+    ]
+
+
+def _shown(value: Any, nothing: str = "-") -> str:
+    if value is None or value in ((), []):
+        return nothing
+    if isinstance(value, list | tuple):
+        return ",".join(_shown(item) for item in value)
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

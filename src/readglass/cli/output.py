@@ -1,0 +1,34 @@
+"""Writing to the terminal or a pipe. Results go to standard output, and all else to the other."""
+
+import io
+import json
+import sys
+from typing import Any
+
+from readglass.text import printable
+
+FAILED = 1
+PARTIAL = 3
+
+
+def prepare_streams() -> None:
+    """Escape what the console's encoding cannot show, so that nothing is lost or raised."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def say(text: str) -> None:
+    print(printable(text), flush=True)
+
+
+def warn(text: str) -> None:
+    print(f"readglass: {printable(text)}", file=sys.stderr, flush=True)
+
+
+def say_json(value: Any) -> None:
+    """One line of JSON, in ASCII wherever the text would not arrive as it is."""
+    line = json.dumps(value, ensure_ascii=False)
+    utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
+    exact = utf8 and printable(line) == line and len(line.splitlines()) == 1
+    print(line if exact else json.dumps(value), flush=True)

@@ -1,0 +1,143 @@
+"""Checks that prove each part works, as data for any front end to show."""
+
+import asyncio
+import re
+import secrets
+import time
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+from readglass.errors import ModelError, ReadglassError, SettingsError
+from readglass.glass import Glass
+from readglass.images.limits import Limits
+from readglass.models.backend import Backend, Host, Request
+from readglass.models.chain import first_answer
+from readglass.settings import Settings
+from readglass.text import byte_size, one_line
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: Literal["ok", "warn", "fail"]
+    detail: str
+
+
+async def run_checks(glass: Glass, host: Host | None = None) -> list[Check]:
+    """Check the settings, the reader, the store and each vision model. Costs a call for each."""
+    checks = _settings(glass)
+    checks.append(await asyncio.to_thread(_reader, glass))
+    checks.append(await asyncio.to_thread(_store, glass))
+    if checks[0].status != "fail":
+        checks += await _vision_models(glass, host)
+    return checks
+
+
+def _settings(glass: Glass) -> list[Check]:
+    try:
+        settings = glass.settings
+    except SettingsError as error:
+        return [Check("settings", "fail", str(error))]
+    path = glass.settings_path
+    warnings = glass.settings_file.misspelt_variables()
+    if settings.mode == "off":
+        warnings.append("mode is off; `readglass config set mode both` turns it on.")
+    if not settings.mask_secrets:
+        warnings.append("mask_secrets is off, so models see any secret in an image.")
+    if not settings.endpoint.key_is_for_here and settings.endpoint.host:
+        warnings.append(f"The saved key is for {settings.api_key_host}, so it is not used.")
+    return [
+        Check("settings", "ok", str(path) if path.exists() else f"defaults ({path} is not there)"),
+        *(Check("settings", "warn", warning) for warning in warnings),
+    ]
+
+
+def _code_card() -> tuple[str, "Image"]:
+    from PIL import Image, ImageDraw, ImageFont
+
+    code = "".join(secrets.choice("23456789") for _ in range(6))
+    card = Image.new("RGB", (512, 192), "white")
+    ImageDraw.Draw(card).text((256, 96), code, "black", ImageFont.load_default(96), anchor="mm")
+    return code, card
+
+
+def _reader(glass: Glass) -> Check:
+    code, card = _code_card()
+    try:
+        text = glass.read(card).text
+    except ReadglassError as error:
+        return Check("reader", "fail", str(error))
+    if code not in text.replace(" ", ""):
+        return Check("reader", "fail", f"it read the code {code} as {one_line(text, 40)!r}.")
+    return Check("reader", "ok", "it read a random code on this machine")
+
+
+def _store(glass: Glass) -> Check:
+    store = glass.store
+    if not store.is_writable():
+        effect = "answers are not cached and pasted images cannot be looked at again"
+        return Check("store", "warn", f"{store.folder} cannot be written, so {effect}.")
+    size = sum(usage.bytes for usage in store.usage().values())
+    return Check("store", "ok", f"{store.folder} holds {byte_size(size)}")
+
+
+async def _vision_models(glass: Glass, host: Host | None) -> list[Check]:
+    from readglass.models.routing import NotOfferedError
+
+    settings = glass.settings
+    problems: list[ModelError] = []
+    try:
+        async with asyncio.timeout(settings.timeout):
+            backends = await glass.router.backends(
+                settings.endpoint, settings.endpoints, host, problems.append
+            )
+    except TimeoutError:
+        return [Check("vision model", "fail", "timed out while asking for its models.")]
+    checks = [
+        Check("vision model", "warn" if isinstance(e, NotOfferedError) else "fail", f"{e}.")
+        for e in problems
+    ]
+    if settings.provider == "local":
+        return [Check("vision model", "ok", 'none: provider is "local", so nothing is uploaded')]
+    if not backends and not checks:
+        return [Check("vision model", "warn", "none is set; `readglass setup` adds one.")]
+    checks += [await _sees(backend, settings) for backend in backends]
+    # One that works is enough, unless another would answer first without seeing.
+    if any(check.status == "ok" for check in checks):
+        return [
+            Check(c.name, "warn", c.detail) if c.status == "fail" and _BLIND not in c.detail else c
+            for c in checks
+        ]
+    return checks
+
+
+_BLIND = "It does not see the image: the model is text-only, or a gateway drops images."
+
+
+async def _sees(backend: Backend, settings: Settings) -> Check:
+    """Show a code that is in the pixels alone, since some gateways drop images and answer 200."""
+    from readglass.images.upload import View, sheets
+
+    code, card = _code_card()
+
+    async def prepare(limits: Limits) -> Request:
+        (sheet,) = sheets([View(card, (0, 0, *card.size))], limits)
+        room = min(settings.max_tokens, limits.max_tokens or settings.max_tokens)
+        return Request("What number is written in this image?", (sheet.upload,), room)
+
+    started = time.monotonic()
+    try:
+        outcome = await first_answer([backend], prepare, started + settings.timeout)
+    except ReadglassError as error:
+        return Check("vision model", "fail", str(error))
+    if code not in re.sub(r"[\s,.-]", "", outcome.reply.text):
+        said = one_line(outcome.reply.text, 80)
+        return Check(
+            "vision model", "fail", f'{backend.model} was shown {code} and said "{said}". {_BLIND}'
+        )
+    seconds = time.monotonic() - started
+    detail = f"{backend.model} at {backend.endpoint} read a random code in {seconds:.1f} s"
+    return Check("vision model", "ok", detail)

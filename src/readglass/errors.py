@@ -1,0 +1,36 @@
+"""The errors that readglass raises, split by what the caller can do about them."""
+
+from typing import Literal
+
+FaultKind = Literal["passing", "key", "balance", "filter", "blind", "missing", "refused"]
+
+
+class ReadglassError(Exception):
+    """The base of all of them. The message names the cause and, where there is one, the remedy."""
+
+
+class UsageError(ReadglassError, ValueError):
+    """An argument is malformed."""
+
+
+class SourceError(ReadglassError):
+    """A source could not be opened as an image, or has no such page or region."""
+
+
+class SettingsError(ReadglassError):
+    """A setting is unknown or invalid, or the settings file cannot be read or written."""
+
+
+class ReaderError(ReadglassError):
+    """The local reader failed, so secrets could not be found and nothing was uploaded."""
+
+
+class ModelError(ReadglassError):
+    """A vision model gave no answer. Only a `passing` fault is worth another try."""
+
+    def __init__(
+        self, message: str, kind: FaultKind = "refused", *, retry_after: float | None = None
+    ) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.retry_after = retry_after

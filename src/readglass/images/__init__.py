@@ -1,0 +1,1 @@
+"""A source becomes an upright image, and an image becomes an upload."""

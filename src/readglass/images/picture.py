@@ -1,0 +1,60 @@
+"""One page of a source, ready to be read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import ceil, floor
+from typing import TYPE_CHECKING
+
+from readglass.errors import SourceError, UsageError
+from readglass.geometry import Box
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Region = Sequence[float] | str
+"""`[x0, y0, x1, y1]`, or the same as text."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    image: "Image" = field(repr=False)
+    """Upright, RGB and opaque."""
+    name: str
+    page: int = 1
+    pages: int = 1
+
+    def box(self, region: Region | None) -> Box | None:
+        """The part of `region` that lies in the image. It is an error if none does."""
+        if region is None:
+            return None
+        x0, y0, x1, y1 = box = parse_region(region)
+        width, height = self.image.size
+        if x0 >= x1 or y0 >= y1:
+            problem = "is empty or inside out: it needs x0 < x1 and y0 < y1"
+        elif x0 >= width or y0 >= height or x1 <= 0 or y1 <= 0:
+            problem = "is outside the image"
+        else:
+            return max(x0, 0), max(y0, 0), min(x1, width), min(y1, height)
+        raise SourceError(
+            f"{self.name}: the region {list(box)} {problem}. The image is {width}x{height} pixels."
+        )
+
+
+def parse_region(region: Region) -> Box:
+    try:
+        parts = (
+            region.strip("[]() ").replace(",", " ").split() if isinstance(region, str) else region
+        )
+        x0, y0, x1, y1 = (float(part) for part in parts)
+        box = floor(x0), floor(y0), ceil(x1), ceil(y1)
+    except (TypeError, ValueError, OverflowError):
+        raise UsageError("A region is four numbers, in pixels: X0,Y0,X1,Y1.") from None
+    if box == (0, 0, 1, 1) and (x0, y0, x1, y1) != box:
+        raise UsageError("A region is in pixels, not in fractions of the image.")
+    return box
+
+
+def check_page(name: str, page: int, pages: int) -> None:
+    if not 1 <= page <= pages:
+        has = "only one page" if pages == 1 else f"{pages} pages, numbered from 1"
+        raise SourceError(f"{name}: there is no page {page}. It has {has}.")

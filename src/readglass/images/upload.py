@@ -1,0 +1,170 @@
+"""Images become uploads: inside an endpoint's limits, and still legible.
+
+Endpoints shrink what they get to about two megapixels. So an image whose text would not survive
+that is cut into tiles, and when there may not be that many images, tiles share a sheet.
+"""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import ceil, sqrt
+
+from PIL import Image
+
+from readglass.geometry import Box
+from readglass.images.limits import Limits, Upload
+
+_LEGIBLE_HEIGHT = 13  # Of a line of text, in pixels.
+_LEGIBLE_SHORT_SIDE = 800
+_TILE_SIDE = 2048
+_OVERLAP = 48  # A line that one tile cuts is whole in the next.
+_MAX_TILES = 24
+_SHEET_SIDE = 4096
+_SHEET_PIXELS = 8_800_000
+_GUTTER = 16
+_MIN_SIDE = 56
+_MAX_RATIO = 100
+_SMALL = 512
+_REQUEST_BYTES = 14_000_000  # 20 MB as base64, the least that any endpoint takes.
+
+
+@dataclass(frozen=True)
+class View:
+    """The part of an image to show, and the height of its small text, if it has any."""
+
+    image: Image.Image = field(repr=False)
+    box: Box
+    text_height: float | None = None
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A box of the view with this index, and the scale to show it at."""
+
+    view: int
+    box: Box
+    scale: float
+
+    @property
+    def size(self) -> tuple[int, int]:
+        x0, y0, x1, y1 = self.box
+        return max(round((x1 - x0) * self.scale), 1), max(round((y1 - y0) * self.scale), 1)
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One upload, and the pieces on it in the order that they are read."""
+
+    upload: Upload
+    pieces: tuple[Piece, ...]
+    legible: bool
+
+
+def sheets(views: Sequence[View], limits: Limits) -> list[Sheet]:
+    share = max(limits.max_images // len(views), 1)
+    pieces = [p for i, view in enumerate(views) for p in _pieces(i, view, share, limits)]
+    count = min(len(pieces), limits.max_images)
+    groups = [
+        pieces[len(pieces) * i // count : len(pieces) * (i + 1) // count] for i in range(count)
+    ]
+    max_bytes = min(limits.max_bytes, _REQUEST_BYTES // count)
+    return [_sheet(views, group, max_bytes) for group in groups]
+
+
+def _legible_scale(view: View) -> float:
+    """The least scale at which the view can still be read."""
+    x0, y0, x1, y1 = view.box
+    by_text = _LEGIBLE_HEIGHT / view.text_height if view.text_height else 0
+    return min(1, max(by_text, _LEGIBLE_SHORT_SIDE / min(x1 - x0, y1 - y0)))
+
+
+def _pieces(index: int, view: View, share: int, limits: Limits) -> list[Piece]:
+    x0, y0, x1, y1 = view.box
+    width, height = x1 - x0, y1 - y0
+    if max(width, height) < _SMALL:
+        return [Piece(index, view.box, min(4, ceil(_SMALL / max(width, height))))]
+    fit = min(1, sqrt(limits.max_pixels / (width * height)), _TILE_SIDE / max(width, height))
+    scale = _legible_scale(view)
+    if fit >= 0.85 * scale:
+        return [Piece(index, view.box, fit)]
+    while True:
+        columns = _spans(x0, x1, _tile_width(width, height, scale, limits), scale)
+        tile_width = (columns[0][1] - columns[0][0]) * scale
+        rows = _spans(y0, y1, min(_TILE_SIDE, limits.max_pixels / tile_width), scale)
+        if len(rows) * len(columns) <= max(_MAX_TILES, share):
+            break
+        scale *= 0.9
+    tiles = [Piece(index, (a, top, b, bottom), scale) for top, bottom in rows for a, b in columns]
+    if max(width, height) > 3 * min(width, height):  # An overview of a long strip shows nothing.
+        return tiles
+    if len(tiles) < share:
+        return [Piece(index, view.box, fit), *tiles]
+    return tiles if len(tiles) == share else [Piece(index, view.box, scale)]
+
+
+def _tile_width(width: int, height: int, scale: float, limits: Limits) -> float:
+    """As wide as may be, since a cut through lines costs more than one between them."""
+    return min(_TILE_SIDE, limits.max_pixels / min(height * scale, _SMALL))
+
+
+def _spans(start: int, end: int, longest: float, scale: float) -> list[tuple[int, int]]:
+    """Overlapping spans of equal length that cover `start` to `end`."""
+    overlap = _OVERLAP / scale
+    count = max(ceil((end - start - overlap) / (longest / scale - overlap)), 1)
+    step = (end - start - overlap) / count
+    return [(start + round(i * step), end - round((count - 1 - i) * step)) for i in range(count)]
+
+
+def _sheet(views: Sequence[View], pieces: Sequence[Piece], max_bytes: int) -> Sheet:
+    cell_width = max(piece.size[0] for piece in pieces) + _GUTTER
+    cell_height = max(piece.size[1] for piece in pieces) + _GUTTER
+    columns = min(
+        range(1, len(pieces) + 1),
+        key=lambda n: max(n * cell_width, ceil(len(pieces) / n) * cell_height),
+    )
+    width = columns * cell_width - _GUTTER
+    height = ceil(len(pieces) / columns) * cell_height - _GUTTER
+    shrink = min(1, _SHEET_SIDE / max(width, height), sqrt(_SHEET_PIXELS / (width * height)))
+    width, height = max(round(width * shrink), 1), max(round(height * shrink), 1)
+
+    # A new image also leaves all metadata behind.
+    size = max(width, _MIN_SIDE, height // _MAX_RATIO), max(height, _MIN_SIDE, width // _MAX_RATIO)
+    canvas = Image.new("RGB", size, "gray")
+    for place, piece in enumerate(pieces):
+        row, column = divmod(place, columns)
+        part_size = Piece(piece.view, piece.box, piece.scale * shrink).size
+        part = (
+            views[piece.view].image.resize(
+                part_size, Image.Resampling.LANCZOS, piece.box, reducing_gap=2
+            )
+            if piece.scale * shrink != 1
+            else views[piece.view].image.crop(piece.box)
+        )
+        canvas.paste(part, (round(column * cell_width * shrink), round(row * cell_height * shrink)))
+    upload = _encoded(canvas, max_bytes)
+    shrink *= upload.width / canvas.width
+    legible = all(
+        piece.scale * shrink >= 0.7 * _legible_scale(views[piece.view]) for piece in pieces
+    )
+    return Sheet(upload, tuple(pieces), legible)
+
+
+def _encoded(image: Image.Image, max_bytes: int) -> Upload:
+    """PNG for what has flat colours, as screens do, and JPEG for photos."""
+    sample = image.resize((96, 96), Image.Resampling.NEAREST)
+    attempts: list[tuple[str, dict[str, int]]] = [
+        ("JPEG", {"quality": 90, "subsampling": 0}),
+        ("JPEG", {"quality": 75}),
+    ]
+    if sample.getcolors(96 * 96 // 3):
+        attempts.insert(0, ("PNG", {"compress_level": 3}))
+    for kind, options in attempts:
+        buffer = io.BytesIO()
+        image.save(buffer, kind, **options)
+        if buffer.tell() <= max_bytes:
+            break
+    else:
+        if min(image.size) > _MIN_SIDE:
+            smaller = round(image.width * 0.75), round(image.height * 0.75)
+            return _encoded(image.resize(smaller, Image.Resampling.LANCZOS), max_bytes)
+    return Upload(buffer.getvalue(), f"image/{kind.lower()}", *image.size)

@@ -1,0 +1,192 @@
+"""One question about some images, from their bytes to an answer that is paid for once."""
+
+import asyncio
+import hashlib
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+
+from readglass.errors import ModelError, ReaderError
+from readglass.images.limits import Limits
+from readglass.images.picture import Region, parse_region
+from readglass.images.sources import Content, Location
+from readglass.images.upload import Sheet
+from readglass.models.backend import Backend, Host, Request
+from readglass.models.chain import first_answer
+from readglass.models.routing import NotOfferedError, Router
+from readglass.opening import decoded
+from readglass.privacy.detect import mask_text
+from readglass.prompt import prompt_for, sheets_for
+from readglass.reader.reading import Reading
+from readglass.results import Answer
+from readglass.settings import Settings
+from readglass.sight import Sight, look
+from readglass.store import Store
+
+SHRUNK = "The image had to be shrunk, so small detail may be lost; ask about a region."
+
+_PROMPT_VERSION = 1
+_NO_MODEL = "No vision model is set; `readglass setup` adds one."
+_LOCAL = 'No vision model is used, since provider is "local"; `readglass setup` changes that.'
+
+
+@dataclass
+class Inquiry:
+    settings: Settings
+    store: Store
+    router: Router
+    host: Host | None
+    images: Sequence[tuple[Location, Content]] = field(repr=False)
+    deadline: float
+    region: Region | None = None
+    page: int = 1
+    worth_retrying: bool = field(default=False, init=False)
+    _sights: list[Sight] | None = field(default=None, init=False, repr=False)
+    _sheets: dict[Limits, list[Sheet]] = field(default_factory=dict, init=False, repr=False)
+
+    async def sights(self) -> list[Sight]:
+        """Each image, read and masked. The deadline is for waiting on others, so it is paused."""
+        if self._sights is None:
+            started = time.monotonic()
+            looks = (asyncio.to_thread(self._look, *image) for image in self.images)
+            self._sights = await asyncio.gather(*looks)
+            self.deadline += time.monotonic() - started
+        return self._sights
+
+    async def answer(self, question: str) -> Answer:
+        """The vision model's answer, or else the local reading and the cause."""
+        try:
+            if backends := await self._backends():
+                return await self._paid_once(question, backends)
+            return await self._local(_LOCAL if self.settings.provider == "local" else _NO_MODEL)
+        except NotOfferedError as error:
+            return await self._local(f"No vision model was asked: {error}.")
+        except ModelError as error:
+            # A key or a balance may be put right in the meantime. A filter's verdict stands.
+            self.worth_retrying = error.kind != "filter"
+            cause = f"The vision model failed: {str(error).rstrip('.')}."
+            return replace(await self._local(cause), complete=False)
+
+    async def _backends(self) -> list[Backend]:
+        first, further = self.settings.endpoint, self.settings.endpoints
+        errors: list[ModelError] = []
+        try:
+            async with asyncio.timeout(self.deadline - time.monotonic()):
+                backends = await self.router.backends(first, further, self.host, errors.append)
+        except TimeoutError:
+            raise ModelError("timed out while asking for its models", "passing") from None
+        if errors and not backends:
+            raise errors[0]
+        return backends
+
+    async def _paid_once(self, question: str, backends: Sequence[Backend]) -> Answer:
+        key = await asyncio.to_thread(self._key, question, backends)
+        if answer := await self._remembered(key):
+            return answer
+        async with self.store.turn(key, self.deadline):
+            if answer := await self._remembered(key):
+                return answer
+            answer = await self._ask(question, backends)
+            if answer.complete:
+                await asyncio.to_thread(self.store.put_answer, key, asdict(answer))
+            return answer
+
+    async def _remembered(self, key: str) -> Answer | None:
+        if not (kept := await asyncio.to_thread(self.store.answer, key)):
+            return None
+        masked, notes = tuple(kept["masked"]), tuple(kept["notes"])
+        return Answer(
+            text=kept["text"], model=kept["model"], cached=True, masked=masked, notes=notes
+        )
+
+    async def _ask(self, question: str, backends: Sequence[Backend]) -> Answer:
+        sights = await self.sights()
+        question, in_question = await self._masked(question)
+
+        def prepare(limits: Limits) -> Request:
+            if limits not in self._sheets:
+                self._sheets[limits] = sheets_for(sights, limits)
+            sheets = self._sheets[limits]
+            text = prompt_for(question, sights, sheets, self.settings.max_text_chars)
+            room = min(self.settings.max_tokens, limits.max_tokens or self.settings.max_tokens)
+            return Request(text, tuple(sheet.upload for sheet in sheets), room)
+
+        outcome = await first_answer(
+            backends, lambda limits: asyncio.to_thread(prepare, limits), self.deadline
+        )
+        # The model may have made out a secret that the reader could not.
+        text, in_answer = await self._masked(outcome.reply.text)
+        notes = _page_notes(sights)
+        if not all(sheet.legible for sheet in self._sheets[outcome.limits]):
+            notes += (SHRUNK,)
+        cut_off = outcome.reply.cut_off
+        return Answer(
+            text=text,
+            model=outcome.model,
+            complete=not cut_off,
+            cause="The answer was cut off at the output limit (max_tokens)." if cut_off else None,
+            masked=(*_masked_in(sights), *in_question, *in_answer),
+            notes=notes,
+        )
+
+    async def _local(self, cause: str) -> Answer:
+        sights = await self.sights()
+        texts = [sight.reading.text for sight in sights]
+        if len(sights) > 1:
+            texts = [f"==> {s.picture.name} <==\n{s.reading.text}" for s in sights]
+        notes = _page_notes(sights)
+        if not any(sight.reading.lines for sight in sights):
+            notes += ("The local reader found no text.",)
+        return Answer(text="\n\n".join(texts), cause=cause, masked=_masked_in(sights), notes=notes)
+
+    async def _masked(self, text: str) -> tuple[str, tuple[str, ...]]:
+        return (
+            await asyncio.to_thread(mask_text, text) if self.settings.mask_secrets else (text, ())
+        )
+
+    def _look(self, location: Location, content: Content) -> Sight:
+        picture = decoded(content, location, self.page)
+        region = picture.box(self.region)
+        try:
+            return look(picture, region, mask=self.settings.mask_secrets)
+        except ReaderError as error:
+            if self.settings.mask_secrets:
+                raise ReaderError(
+                    f"{error} It was not uploaded, as it may hold secrets."
+                ) from error
+            return Sight(picture, region, Reading(*picture.image.size, (), ()))
+
+    def _key(self, question: str, backends: Sequence[Backend]) -> str:
+        settings = self.settings
+        return json.dumps(
+            [
+                _PROMPT_VERSION,
+                [_digest(location, content) for location, content in self.images],
+                self.page,
+                None if self.region is None else parse_region(self.region),
+                question,
+                [(backend.endpoint, backend.model, asdict(backend.limits)) for backend in backends],
+                (settings.mask_secrets, settings.max_tokens, settings.max_text_chars),
+            ]
+        )
+
+
+def _digest(location: Location, content: Content) -> str:
+    if isinstance(content, bytes):
+        return hashlib.sha256(content).hexdigest()
+    image = decoded(content, location, 1).image
+    return f"{image.size} {hashlib.sha256(image.tobytes()).hexdigest()}"
+
+
+def _masked_in(sights: Sequence[Sight]) -> tuple[str, ...]:
+    return tuple(kind for sight in sights for kind in sight.masked)
+
+
+def _page_notes(sights: Sequence[Sight]) -> tuple[str, ...]:
+    return tuple(
+        f"{f'Image {number}: only' if len(sights) > 1 else 'Only'} page {picture.page} of "
+        f"{picture.pages} was looked at; the page option picks another."
+        for number, picture in enumerate((sight.picture for sight in sights), 1)
+        if picture.pages > 1
+    )

@@ -1,0 +1,1 @@
+"""Vision models: presets, one file for each wire protocol, retries and fallback."""

@@ -1,0 +1,133 @@
+"""Getting one answer out of a chain of models before a deadline."""
+
+import asyncio
+import random
+import re
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
+
+from readglass.errors import ModelError
+from readglass.models.backend import Backend, Limits, Reply, Request
+from readglass.models.faults import TooManyImagesError
+from readglass.text import printable
+
+RETRY_PAUSES = (0.5, 1.5)
+_MORE_ROOM = 4
+# A model that hangs must leave the next one some time.
+_SHARE_OF_TIME = 2 / 3
+_FAULTS_OF_THE_ENDPOINT = ("key", "balance", "filter")
+
+Prepare = Callable[[Limits], Awaitable[Request]]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """An answer, whole or cut off, with the limits that its images were fitted to."""
+
+    reply: Reply
+    model: str
+    limits: Limits
+
+
+@dataclass
+class _Candidate:
+    backend: Backend
+    limits: Limits
+    tries: int = 0
+    ready_at: float = 0
+    error: ModelError | None = None
+
+
+async def first_answer(backends: Sequence[Backend], prepare: Prepare, deadline: float) -> Outcome:
+    """Ask each model in turn, then twice more those whose fault may pass.
+
+    `deadline` is a `time.monotonic()`. Raises `ModelError` with each model's cause.
+    """
+    candidates = [_Candidate(backend, backend.limits) for backend in backends]
+    waiting = list(candidates)
+    while waiting and time.monotonic() < deadline:
+        candidate = min(waiting, key=lambda c: c.ready_at)
+        waiting = [other for other in waiting if other is not candidate]
+        await asyncio.sleep(candidate.ready_at - time.monotonic())
+        share = _SHARE_OF_TIME if any(other.tries == 0 for other in waiting) else 1
+        try:
+            return await _attempt(candidate, prepare, (deadline - time.monotonic()) * share)
+        except ModelError as error:
+            candidate.error = error
+            if error.kind in _FAULTS_OF_THE_ENDPOINT:
+                waiting = [c for c in waiting if c.backend.endpoint != candidate.backend.endpoint]
+            elif error.kind == "passing" and _reschedule(candidate, error, deadline):
+                waiting.append(candidate)
+    raise _summary(candidates)
+
+
+def _reschedule(candidate: _Candidate, error: ModelError, deadline: float) -> bool:
+    if candidate.tries > len(RETRY_PAUSES):
+        return False
+    pause = RETRY_PAUSES[candidate.tries - 1] * random.uniform(0.8, 1.2)
+    asked = error.retry_after
+    candidate.ready_at = time.monotonic() + (pause if asked is None else asked)
+    if asked and not candidate.ready_at < deadline:
+        candidate.error = ModelError(f"{error} (it asks to wait {asked:.0f} s)", "passing")
+    return candidate.ready_at < deadline
+
+
+async def _attempt(candidate: _Candidate, prepare: Prepare, seconds: float) -> Outcome:
+    candidate.tries += 1
+    reply = Reply("")
+    try:
+        async with asyncio.timeout(seconds):
+            request, reply = await _fitted(candidate, prepare)
+            room = min(request.max_tokens * _MORE_ROOM, candidate.limits.max_tokens or 1 << 30)
+            if not reply.text or (reply.cut_off and room > request.max_tokens):
+                second = await candidate.backend.complete(replace(request, max_tokens=room))
+                second = _without_reasoning(second)
+                reply = second if second.text else reply
+    except TimeoutError:
+        if not reply.text:
+            raise ModelError(
+                f"timed out: no answer in {round(seconds, 1):g} s", "passing"
+            ) from None
+    except ModelError:
+        if not reply.text:
+            raise
+    if not reply.text:
+        why = "; it spent its whole output limit on reasoning (raise max_tokens)"
+        raise ModelError(f"the answer was empty{why if reply.cut_off else ''}")
+    return Outcome(reply, candidate.backend.model, candidate.limits)
+
+
+async def _fitted(candidate: _Candidate, prepare: Prepare) -> tuple[Request, Reply]:
+    """Ask, with fewer images each time that the endpoint says it takes fewer."""
+    while True:
+        request = await prepare(candidate.limits)
+        try:
+            return request, _without_reasoning(await candidate.backend.complete(request))
+        except TooManyImagesError as error:
+            if error.limit >= len(request.images):
+                raise
+            candidate.limits = replace(candidate.limits, max_images=error.limit)
+
+
+def _without_reasoning(reply: Reply) -> Reply:
+    # Only a leading block is reasoning: an answer may quote these tags from a screenshot. Some
+    # chat templates open the block in the prompt, which leaves its end alone on a line.
+    text = re.sub(r"(?s)\A(?:\s*<(think|thinking|thought)>.*?(?:</\1>|\Z))+", "", reply.text)
+    if "<think>" not in text:
+        text = re.sub(r"(?s)\A.*?(?:(?:\A|\n)</think>|</think>(?=\s*\n))", "", text)
+    text = re.sub(r"(?s)\A\s*<answer>(.*?)(?:</answer>\s*)?\Z", r"\1", text)
+    text = re.sub(r"<\|(?:begin|end)_of_box\|>", "", text)
+    return replace(reply, text=printable(text).strip())
+
+
+def _summary(candidates: Sequence[_Candidate]) -> ModelError:
+    models: dict[str, list[str]] = {}
+    for candidate in candidates:
+        if candidate.error:
+            models.setdefault(str(candidate.error), []).append(candidate.backend.model)
+    kinds = [candidate.error.kind for candidate in candidates if candidate.error]
+    if not kinds:
+        return ModelError("timed out before the vision model could be asked", "passing")
+    cause = "; ".join(f"{', '.join(names)}: {cause}" for cause, names in models.items())
+    return ModelError(cause, "passing" if "passing" in kinds else kinds[0])

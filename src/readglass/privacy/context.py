@@ -1,0 +1,187 @@
+"""Secrets that are known by what stands before them: `PASSWORD=`, `Bearer`, 密码, a URL's user."""
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz.distance import Levenshtein
+
+from readglass.privacy import values
+from readglass.privacy.spans import Span
+
+_CHINESE = {"密码": "password", "密碼": "password", "口令": "password", "令牌": "token"} | dict.fromkeys(("密钥", "秘钥", "私钥", "密鑰", "金鑰", "授权码", "凭证"), "key")
+_KEY_OWNERS = (
+    "api access secret private app auth signing encryption master license account client admin "
+    "service subscription session deploy shared role stream"
+)
+_ENDINGS = {
+    **dict.fromkeys(("password", "passwd", "passphrase", "passcode", "requirepass"), "password"),
+    **{f"{owner}key": "key" for owner in _KEY_OWNERS.split()},
+    **dict.fromkeys(("secret", "credential", "credentials", "clientkeydata"), "secret"),
+    **dict.fromkeys(("token", "authorization", "sessionid", "phpsessid"), "token"),
+}
+_LAST_WORDS = {
+    **dict.fromkeys(("pwd", "pass", "pw", "psk"), "password"),
+    **dict.fromkeys(("auth", "pat", "jwt", "sig", "sk", "key"), "key"),
+}
+_NOT_SECRET = re.compile(
+    r"(page|next|continuation|sync|cancel\w*|[eb]os|pad|unk|sep|cls|mask)token$|^(old)?pwd$"
+    r"|(public|pub|publishable|primary|foreign|cache|idempotency|sort|partition|object|row|host"
+    r"|routing|s3|file|lookup|unique|ssh|gpg|site|project|issue|dedup\w*)key$"
+)
+_QUALIFIER = re.compile(r"(?i)(?:[_ .-]?(?:\d{1,2}|base|value|prod|dev|test|live|staging|b64))$")
+_FOLD = str.maketrans("015|", "olsl")
+
+_NAME = r"[A-Za-z_\u4e00-\u9fff][\w.|-]{0,60}(?: [A-Za-z][\w|]{0,20}){0,2}"
+_ASSIGNMENT = re.compile(
+    r"""["'`\]]{0,2}(?:\s?\([^()]{0,20}\))?(?:\s?:\s?(?:str|string|String|&str)(?=\s*=))?"""
+    r"""(?P<sign>\s*(?::=|=>|[:=](?![:=])|是|为)[:\s]*)"""
+)
+_NAME_BEFORE = re.compile(f"(?:{_NAME})$")
+_QUOTED = re.compile(r"""[bru]?(["'`])(?P<value>.*?)(?:["'`](?=[\s,;.)\]}/>]|$)|$)""")
+_BARE = re.compile(r"[^\s\u3000-\u9fff，；]+")
+_VALUE = r"""["']?(?P<value>[^\s"']+)"""
+
+# A kind, whether any value will do or only a random one, and the pattern.
+_IDIOMS = [
+    (kind, any_value, re.compile(pattern))
+    for kind, any_value, pattern in (
+        ("password", True, r"[a-z\d]: ?/ ?/ ?[^\s:/@]*: ?(?!\d+[/?])(?P<value>[^\s/]+| ?\S+?) ?@ ?[\w\[$]"),
+        ("password", True, r"\b\w+:(?P<value>[^\s:]+)@(?:tcp|unix)\("),
+        ("token", False, r"://(?P<value>[\w-]{20,})(?::[\w-]*)?@[\w.-]+"),
+        ("token", False, r"(?i)\b(?:b[ec]ar[ec]r|basic|authorization:? ?[a-z]+) ?(?P<value>[\w|+/=.~-]{12,})"),
+        ("password", True, rf"(?:\b(?:mysql|mariadb)\w* .*?\s-p(?=\S)|\b(?:sshpass|login)\b.*?\s-p ?|\bredis-cli\b.*?\s-a ){_VALUE}"),
+        ("password", True, rf"\bcurl\b.*?\s(?:-u|--user)[ =]?[\"']?[^\s:]+:{_VALUE}"),
+        ("password", True, rf"(?:--(?:[a-z]+-)*pass(?:word|wd)?|\brequirepass|\blogin \S+ password|ENV \w*PASSWORD) +(?!-){_VALUE}"),
+        ("password", True, r"(?i)\b(?:identified (?:with \w+ )?by|(?:with|encrypted|login) password) ['\"](?P<value>[^'\"]+)"),
+        ("password", True, r"(?i)<(\w*(?:password|secret|api_?key|token))>(?P<value>[^<]+)</"),
+        ("password", True, r"(?i)(?:password|secret|api_?key)['\"] value=['\"](?P<value>[^'\"]+)"),
+        ("password", False, rf"(?i)(?:\bpass(?:word|phrase|wd)(?: (?:is|was|to|now|set|reset|changed|for \S+))*|密码|口令)[ \"',(]*{_VALUE}"),
+        ("token", False, r"(?i)(?:token|secret|(?:api|access|secret|private)[ _-]?key|密钥|秘钥|令牌)(?: is)?[ \"',(]+(?P<value>[\w|+/=.-]{16,})"),
+    )
+]  # fmt: skip
+
+
+def kind_of_label(label: str) -> str | None:
+    """The kind of secret that a name such as `DB_PASSWORD` or `API key` stands for."""
+    label = _QUALIFIER.sub("", label.strip())
+    if kind := next((k for word, k in _CHINESE.items() if label.endswith(word)), None):
+        return kind
+    letters = re.sub(r"[^a-z\d]", "", label.lower().translate(_FOLD))
+    if _NOT_SECRET.search(letters.replace("ss3", "s3")) and label != "Pwd":
+        return None
+    for ending, kind in _ENDINGS.items():
+        if letters.endswith(ending) or _is_misread(letters, ending):
+            return kind
+    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", label)
+    return _LAST_WORDS.get(words[-1].lower()) if words else None
+
+
+def _is_misread(letters: str, ending: str) -> bool:
+    if len(ending) < 6 or letters.endswith("s"):
+        return letters.replace("l", "i").endswith(ending.replace("l", "i"))
+    lengths = (len(ending), len(ending) + 1) if len(ending) > 7 else (len(ending),)
+    return any(Levenshtein.distance(letters[-n:], ending, score_cutoff=1) <= 1 for n in lengths)
+
+
+def by_context(text: str) -> Iterator[Span]:
+    for match in _ASSIGNMENT.finditer(text):
+        name = _NAME_BEFORE.search(text[max(match.start() - 80, 0) : match.start()])
+        if name and (kind := kind_of_label(name[0])):
+            yield from _assigned(text, match.end(), name[0], match["sign"], kind)
+    for kind, any_value, rule in _IDIOMS:
+        for match in rule.finditer(text):
+            value = match["value"]
+            plausible = any_value or is_credential(value, kind)
+            if plausible and not values.is_placeholder(value) and not _is_example(value):
+                yield Span(*match.span("value"), kind)
+
+
+def _is_example(value: str) -> bool:
+    return value.lower() in ("password", "pass", "pwd", "secret", "token")
+
+
+def is_credential(value: str, kind: str) -> bool:
+    """Whether `value` could be nothing but a secret of this kind, even with a weak cue."""
+    if not value.isascii() or values.is_expression(value) or values.is_path(value):
+        return False
+    if kind != "password":
+        return len(value) >= 12 and values.looks_random(value)
+    mixed = re.search(r"\d|\w[!@#$%^&*+]", value) and re.search("[A-Za-z]", value)
+    ordinary = re.fullmatch(r"[_.:=-].*|\d+-?[a-z]+|\S+@\w+\.[a-z]+|[a-z]+\d?[-_=].*", value)
+    return (
+        len(value) >= 6
+        and (values.looks_random(value) or bool(mixed and not ordinary))
+        and value[0] not in "_:="
+    )
+
+
+def _assigned(text: str, start: int, name: str, sign: str, kind: str) -> Iterator[Span]:
+    """The value at `start`, if it is a secret and not the code that fetches one."""
+    if quoted := _QUOTED.match(text, start):
+        if _is_secret_literal(quoted["value"].strip(), name, kind):
+            yield Span(*quoted.span("value"), kind)
+        return
+    if not (bare := _BARE.match(text, start)):
+        return
+    value = bare[0]
+    if sign == "=":  # It may be one field of a query or a connection string.
+        value = re.split(r"&(?=[a-z_]{2,}=)|;(?=[A-Za-z ]{3,}=|$)", value)[0]
+    value = value.rstrip(",;\"'")
+    if value.count(")") > value.count("(") and not _is_variable(name, sign):
+        value = value.rstrip("):")
+    rest = text[start + len(value) :]
+    if _is_secret_word(value, name, sign, rest, kind):
+        yield Span(start, start + len(value), kind)
+
+
+def _is_variable(name: str, sign: str) -> bool:
+    """Whether this is a line of an environment file, where every value is a literal."""
+    return sign == "=" and name.split()[-1].isupper()
+
+
+def _is_weak(name: str) -> bool:
+    """Whether the name is as often an ordinary one: `key`, `auth`, `pass`."""
+    letters = re.sub("[^a-z]", "", name.lower())
+    return name.split()[-1].lower() in _LAST_WORDS and not letters.endswith(tuple(_ENDINGS))
+
+
+def _is_secret_literal(value: str, name: str, kind: str) -> bool:
+    if values.is_placeholder(value) or values.is_path(value) or values.is_common_word(value):
+        return False
+    if kind not in ("password", "secret") or _is_weak(name):
+        return _is_key(value, name, kind)
+    about_itself = re.search(
+        r"(?i)password|secret|required|invalid|must|密码|[\u4e00-\u9fff]{2}", value
+    )
+    prose = about_itself and (" " in value or not value.isascii() or values.is_name(value))
+    return len(value) >= 3 and not prose
+
+
+def _is_secret_word(value: str, name: str, sign: str, rest: str, kind: str) -> bool:
+    if values.is_placeholder(value) or values.is_path(value) or values.is_common_word(value):
+        return False
+    if values.is_expression(value) and not (_is_variable(name, sign) and re.search(r"\d", value)):
+        return False
+    if _is_variable(name, sign) and kind in ("password", "secret") and not _is_weak(name):
+        return len(value) >= 3 and not (value.isupper() and values.is_name(value))
+    if values.is_name(value):
+        return False
+    if kind != "password" or _is_weak(name):
+        return _is_key(value, name, kind)
+    if re.fullmatch(r"[A-Za-z]+[.!?]?", value) and not values.looks_random(value):
+        # A plain word is a password only where it is the whole value, as in YAML.
+        return len(value) >= 4 and value.islower() and bool(re.fullmatch(r"\s*(#.*)?", rest))
+    return len(value) >= 4
+
+
+def _is_key(value: str, name: str, kind: str) -> bool:
+    if kind == "password":
+        return is_credential(value, kind)
+    if _is_weak(name):
+        an_id = re.fullmatch(r"[\da-f-]+|.*[/:].*", value) and name.lower().endswith("key")
+        return len(value) >= 20 and values.looks_random(value) and not an_id
+    if value.count(" ") > 2 or not value.isascii():
+        return False
+    return len(value) >= 8 and (
+        values.looks_random(value) or bool(re.search(r"\d{3}|\d[!@#]", value))
+    )

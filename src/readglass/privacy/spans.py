@@ -1,0 +1,25 @@
+"""Stretches of text that hold a secret."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
+def marker(kind: str) -> str:
+    return f"[masked {kind}]"
+
+
+def merged(spans: Iterable[Span]) -> list[Span]:
+    """`spans` in order, with those that overlap made one."""
+    result: list[Span] = []
+    for span in sorted(spans):
+        if result and span.start <= result[-1].end:
+            result[-1] = result[-1]._replace(end=max(span.end, result[-1].end))
+        elif span.start < span.end:
+            result.append(span)
+    return result

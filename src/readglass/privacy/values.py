@@ -1,0 +1,75 @@
+"""Telling a secret's value from the code, prose and placeholders that stand in the same places."""
+
+import re
+
+_PLACEHOLDER = re.compile(
+    r"""(?ix)
+      [*•●·.…x\#_\s-]*                                   # already hidden
+    | \$\{?[A-Z_]\w*\}? (?-i:(?<![a-z]\d)(?<![a-z]\d\d)) | \$[({].* | %\w+% | %\(?\w*\)?s
+    | \{[\w.{\ ].*\}.* | \{\{.* | \{\} | <[^<>]*>? | \[(masked|redacted|hidden|filtered).*
+    | (\w+[-_])? (your|insert|enter|replace|paste)[-_\ ][a-z_\ -]+ | [\w-]{0,12}(\*{4,}|x{6,}|\.{3}|…)[\w-]{0,6}
+    | [a-z_-]*(placeholder|redacted|[-_]here)
+    """
+)
+_COMMON_WORDS = frozenset(
+    """
+    a an and any args arn array await been blank bool boolean bytes cannot cfg changed char chars
+    config confirm data default denied disabled do does empty enabled enter env error expired
+    expires failed false field for forgot from function get has hash hashed hidden if in include
+    incorrect input int invalid is item kwargs lambda let match may min missing must need needs new
+    next nil no none not null number object of off ok old omit on optional options or other pass
+    passphrase passwd password plain please provided pw pwd raw required reset result return same
+    secret secretstr see self set should show str string strong text that the this to token too
+    true type undefined unknown unset updated use used user val valid value varchar was weak will
+    with wrong yes you your
+    """.split()  # noqa: SIM905
+)
+_CALL_OR_MEMBER = re.compile(
+    r"[&*!@$:]?[A-Za-z_]\w*(?:(?:\??\.|->|::)[A-Za-z_$]\w*)*(?P<open>[(\[<].*)?[!?]?", re.S
+)
+_PATH = re.compile(
+    r"(?:~|\.{1,2})?(?:/[\w.@-]+)+/?|[A-Za-z]:\\.*|\w+://.*|[\w./-]+\.(?:pem|key|txt|json|env|ya?ml)"
+)
+_SWITCH = re.compile(r"(?=[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]|[A-Z]{2}[a-z])")
+
+
+def looks_random(text: str) -> bool:
+    """Whether `text` switches between cases and digits more often than names and words do."""
+    letters = len(re.findall("[A-Za-z0-9]", text))
+    switches = len(_SWITCH.findall(text))
+    unspeakable = re.search("(?i)[b-df-hj-np-tv-xz]{7}", text) and len(set(text)) > 6
+    return switches >= max(2, min(0.2 * letters, 8)) or bool(unspeakable)
+
+
+def is_placeholder(value: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(value)) and not (len(value) > 12 and looks_random(value))
+
+
+def is_common_word(value: str) -> bool:
+    return value.lower().strip(".,:;!?()[]") in _COMMON_WORDS
+
+
+def is_path(value: str) -> bool:
+    return bool(_PATH.fullmatch(value)) and not (value[0] == "/" and looks_random(value))
+
+
+def is_expression(value: str) -> bool:
+    """Whether an unquoted value is code that fetches something: `form["pw"]`, `self.token`."""
+    if re.match(r"[(\[{]+(?:$|[\"'a-z_]+\b)|[!&*]\w+$|-+>|[=>]|--[a-z]", value):
+        return not looks_random(value)
+    match = _CALL_OR_MEMBER.fullmatch(value)
+    if not match:
+        return False
+    name = value[: match.start("open")] if match["open"] else value
+    parts = re.split(r"\.|->|::", name)
+    if any(len(part) > 3 and looks_random(part) for part in parts):
+        return False
+    if match["open"]:
+        return not looks_random(match["open"]) or bool(re.match(r".['\"]", match["open"]))
+    return len(parts) > 1 and not re.search(r"\d\d", value)
+
+
+def is_name(value: str) -> bool:
+    """Whether `value` reads as an identifier of several words: `hashedPassword`, `DB_PASS`."""
+    words = r"_*[A-Za-z][a-z]*(?:_[a-z]+|[A-Z][a-z]+|[A-Z]{2,3})+\d?|[A-Z]+(?:_[A-Z\d]+)+"
+    return len(value) < 60 and bool(re.fullmatch(words, value)) and not looks_random(value)
