@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
-from readglass.geometry import Box, shifted
+from readglass.geometry import Box, padded, shifted
 
 CJK = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef"
 UNSURE_BELOW = 0.7
@@ -65,6 +65,13 @@ class Line:
             scores=self.scores[:start] + (1.0,) * len(text) + self.scores[end:],
             edges=edges,
         )
+
+    def within(self, size: tuple[int, int]) -> Self:
+        """This line with its box kept inside an image of `size`."""
+        box = padded(self.box, 0, size)
+        if box == self.box:
+            return self
+        return replace(self, box=box, edges=tuple(min(max(x, box[0]), box[2]) for x in self.edges))
 
     def shifted(self, dx: int, dy: int) -> Self:
         return replace(self, box=shifted(self.box, dx, dy), edges=tuple(x + dx for x in self.edges))

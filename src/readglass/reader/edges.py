@@ -1,0 +1,89 @@
+"""The upright edges in an image, as the boxes of their connected pieces.
+
+Every letter has upright edges, in any theme. Underlines, the tops of boxes and the rules between
+rows have none, so they never tie two lines together.
+"""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from readglass.reader.runtime import Pixels
+
+Boxes = NDArray[np.int32]
+
+# Luma makes pure blue on black all but vanish, and terminals draw that.
+_GREY_WEIGHTS = np.array([[0.33, 0.47, 0.2]], np.float32)
+_FAINTEST_EDGE = 14
+# Beside a strong edge, a much weaker one is JPEG ringing or a faint border.
+_WEAKEST_BESIDE_STRONG = 0.24
+_NEIGHBOURHOOD = np.ones((11, 7), np.uint8)
+_THREE_ACROSS = np.ones((1, 3), np.uint8)
+
+
+class Edges(NamedTuple):
+    pieces: Boxes
+    """One box in each row."""
+    letter_height: float
+    """The height of the usual piece."""
+
+
+def to_grey(rgb: Pixels) -> Pixels:
+    return np.asarray(cv2.transform(rgb, _GREY_WEIGHTS), np.uint8)
+
+
+def edge_strength(grey: Pixels) -> Pixels:
+    """The contrast across each pixel, at half the image's width."""
+    return np.ascontiguousarray(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, _THREE_ACROSS)[:, ::2])
+
+
+def find_edges(strength: Pixels) -> Edges:
+    floor = cv2.convertScaleAbs(cv2.dilate(strength, _NEIGHBOURHOOD), alpha=_WEAKEST_BESIDE_STRONG)
+    mask = cv2.compare(strength, np.maximum(floor, _FAINTEST_EDGE, out=floor), cv2.CMP_GT)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+    stats = stats[1:]
+    heights, areas = stats[:, cv2.CC_STAT_HEIGHT], stats[:, cv2.CC_STAT_AREA]
+    letters = heights[heights >= 5]
+    letter_height = float(np.median(letters)) if len(letters) else 8.0
+
+    pieces = _corners(stats)
+    tangled = (heights > 1.7 * letter_height) & (areas > 2.5 * heights)
+    parts = [pieces[~tangled]]
+    for index in np.flatnonzero(tangled):
+        x0, y0, x1, y1 = pieces[index]
+        part = _untangle(labels[y0:y1, x0:x1] == index + 1, letter_height)
+        parts.append(part + np.array([x0, y0, x0, y0], np.int32))
+    pieces = np.concatenate(parts)
+    pieces[:, 0] = 2 * pieces[:, 0]
+    pieces[:, 2] = 2 * pieces[:, 2] - 1
+    return Edges(pieces, letter_height)
+
+
+def _corners(stats: NDArray[np.generic]) -> Boxes:
+    boxes = stats[:, :4].astype(np.int32)
+    boxes[:, 2:] += boxes[:, :2]
+    return boxes
+
+
+def _untangle(mask: NDArray[np.bool_], letter_height: float) -> Boxes:
+    """Part text from a border that it touches, and from the line above or below."""
+    height = len(mask)
+    borders = np.empty((0, 4), np.int32)
+    if height > 3 * letter_height:
+        columns = np.flatnonzero(mask.sum(0) > max(3 * letter_height, 0.6 * height))
+        borders = np.array([(x, 0, x + 1, height) for x in columns], np.int32).reshape(-1, 4)
+        mask[:, columns] = False
+
+    rows = mask.sum(1)
+    if mask.shape[1] > 5 * letter_height:  # A dotted outline has upright edges all along.
+        mask[rows > 0.95 * mask.shape[1]] = False
+    reach = max(3, round(0.7 * letter_height))
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(rows, reach), reach).max(1)
+    above, below = windows[:height], windows[reach + 1 :]
+    for y in np.flatnonzero(rows <= 0.35 * np.minimum(above, below)):
+        if rows[y] == rows[max(y - reach // 2, 0) : y + reach // 2 + 1].min():
+            mask[y] = False
+    stats = cv2.connectedComponentsWithStats(mask.view(np.uint8))[2]
+    return np.concatenate([borders, _corners(stats[1:])])

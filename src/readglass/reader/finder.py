@@ -1,0 +1,239 @@
+"""Gathers edges into boxes that may each hold one level line of text.
+
+It errs towards too many boxes. The recogniser says which of them are text.
+"""
+
+from dataclasses import dataclass
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+
+from readglass.geometry import Box
+from readglass.reader.edges import Boxes, Edges
+
+_WORD_GAP = 1.25
+"""The widest gap inside a line, in line heights."""
+_TALLEST_LINE = 420
+
+
+class Found(NamedTuple):
+    lines: list[Box]
+    walls: list[Box]
+    """Borders and dividers."""
+    line_height: float
+
+
+@dataclass(slots=True, eq=False)
+class _Run:
+    """Pieces that follow one another from left to right."""
+
+    x0: int
+    y0: int
+    x1: int
+    y1: int
+    tallest: int
+    count: int = 1
+    slight: bool = False
+    """Only dots, dashes and quotes so far, which say little about where the line lies."""
+
+    @property
+    def height(self) -> int:
+        return self.y1 - self.y0
+
+    @property
+    def box(self) -> Box:
+        return self.x0, self.y0, self.x1, self.y1
+
+    def absorb(self, other: "_Run") -> None:
+        self.x0, self.x1 = min(self.x0, other.x0), max(self.x1, other.x1)
+        self.y0, self.y1 = min(self.y0, other.y0), max(self.y1, other.y1)
+        self.tallest = max(self.tallest, other.tallest)
+        self.count += other.count
+        self.slight &= other.slight
+
+
+def find_lines(edges: Edges, shape: tuple[int, ...]) -> Found:
+    pieces, letter = edges
+    pieces = pieces[np.argsort(pieces[:, 0], kind="stable")]
+    widths, heights = pieces[:, 2] - pieces[:, 0], pieces[:, 3] - pieces[:, 1]
+    is_dotted_rule = (heights <= 3) & (widths > 5 * letter)
+    is_mark = heights < min(max(0.6 * letter, 4), 7)
+    runs = _chain_letters(pieces[~is_mark], letter, shape[0])
+
+    wordy = [run.height for run in runs if run.x1 - run.x0 > 2 * run.height and run.count > 1]
+    line_height = median(wordy) if wordy else 1.4 * letter
+    is_wall = (heights > 1.7 * line_height) & (widths < 0.25 * heights)
+    walls = [run for run in runs if _is_wall(run, line_height)]
+    runs = [run for run in runs if not _is_wall(run, line_height)]
+    for run in runs:
+        run.slight = run.height < 0.45 * line_height and run.x1 - run.x0 < 3 * line_height
+
+    loose = _take_in_marks(runs, pieces[is_mark & ~is_dotted_rule], shape)
+    runs = _join(runs + _chain_marks(loose, line_height), pieces[is_wall], line_height)
+    boxes = [_at_full_height(run, line_height) for run in runs if not _is_speck(run)]
+    boxes += [run.box for run in walls if run.count > 1 and run.height <= _TALLEST_LINE]
+    return Found(boxes, [tuple(box) for box in pieces[is_wall].tolist()], line_height)
+
+
+def _is_wall(run: _Run, line_height: float) -> bool:
+    """Tall with few edges: a border, or at most one large letter."""
+    return run.height > _TALLEST_LINE or (run.height > 1.7 * line_height and run.count <= 2)
+
+
+def _is_speck(run: _Run) -> bool:
+    return run.slight and run.x1 - run.x0 < 4 and run.height < 4
+
+
+def _chain_letters(pieces: Boxes, letter: float, rows: int) -> list[_Run]:
+    """Sweep from left to right, adding each piece to the run that last covered its rows."""
+    runs: list[_Run] = []
+    owners: list[_Run | None] = [None] * rows
+    for x0, y0, x1, y1 in pieces.tolist():
+        height = y1 - y0
+        for run in (owners[(y0 + y1) >> 1], owners[y0], owners[y1 - 1]):
+            if run is None:
+                continue
+            own = run.y1 - run.y0
+            gap = x0 - run.x1
+            if gap > _WORD_GAP * own:
+                continue
+            # An icon or a border is not of one size with the label beside it.
+            if own > 1.7 * letter and own > (1.6 if gap > 0.3 * height else 2.2) * height:
+                continue
+            if height > 1.7 * letter and height > 1.45 * own and gap > 0.3 * own:
+                continue
+            if run.y0 <= y0 and y1 <= run.y1:
+                break
+            top, bottom = min(y0, run.y0), max(y1, run.y1)
+            if (
+                height + own - (bottom - top) >= 0.45 * min(height, own)
+                and height <= 2.05 * own
+                and bottom - top <= 1.45 * max(height, run.tallest) + 1
+                # A run that is already a few words long knows its height.
+                and (bottom - top <= 1.6 * own or run.x1 - run.x0 < 6 * own)
+            ):
+                run.y0, run.y1 = top, bottom
+                break
+        else:
+            run = _Run(x0, y0, x1, y1, height, count=0)
+            runs.append(run)
+        assert run is not None
+        run.count += 1
+        if x1 > run.x1:
+            run.x1 = x1
+        if height > run.tallest:
+            run.tallest = height
+        owners[y0:y1] = [run] * height
+    return runs
+
+
+def _take_in_marks(runs: list[_Run], marks: Boxes, shape: tuple[int, ...]) -> Boxes:
+    """Let runs grow over their own dots, accents and underscores. Returns the other marks."""
+    owners = np.zeros((shape[0], shape[1] // 4 + 1), np.int32)
+    ordered = sorted((run for run in runs if not run.slight), key=lambda run: -run.height)
+    for reach in (0.3, 0):
+        for number, run in enumerate(ordered, 1):
+            margin = round(reach * run.height)
+            rows = slice(max(run.y0 - margin, 0), run.y1 + margin)
+            owners[rows, run.x0 // 4 : run.x1 // 4 + 1] = number
+    numbers = owners[(marks[:, 1] + marks[:, 3]) // 2, (marks[:, 0] + marks[:, 2]) // 8]
+    for number, (x0, y0, x1, y1) in zip(numbers.tolist(), marks.tolist(), strict=True):
+        if number:
+            run = ordered[number - 1]
+            top, bottom = min(y0, run.y0), max(y1, run.y1)
+            if bottom - top <= 1.45 * run.tallest:
+                run.y0, run.y1 = top, bottom
+            run.x0, run.x1 = min(x0, run.x0), max(x1, run.x1)
+    return marks.compress(numbers == 0, axis=0)
+
+
+def _chain_marks(marks: Boxes, line_height: float) -> list[_Run]:
+    runs: list[_Run] = []
+    latest: dict[int, _Run] = {}
+    for x0, y0, x1, y1 in marks.tolist():
+        mark, band = _Run(x0, y0, x1, y1, y1 - y0, slight=True), int(2 * y0 / line_height)
+        for run in (latest.get(band), latest.get(band - 1), latest.get(band + 1)):
+            if (
+                run
+                and x0 - run.x1 < 0.9 * line_height
+                and max(y1, run.y1) - min(y0, run.y0) < 0.45 * line_height
+            ):
+                run.absorb(mark)
+                break
+        else:
+            run = mark
+            runs.append(run)
+        latest[band] = run
+    return runs
+
+
+def _join(runs: list[_Run], walls: Boxes, line_height: float) -> list[_Run]:
+    """Join the runs of one line that punctuation, or a word with no tall letter, kept apart."""
+    joined: dict[_Run, None] = {}
+    bands: dict[int, list[_Run]] = {}
+    for run in sorted(runs, key=lambda run: run.x0):
+        while True:
+            span = range(int(run.y0 / line_height - 0.4), int(run.y1 / line_height + 0.4) + 1)
+            before = [b for band in span for b in bands.get(band, [])[-4:] if b in joined]
+            fitting = [b for b in before if _continues(b, run, line_height)]
+            best = min(fitting, key=lambda b: _misfit(b, run), default=None)
+            if best is None or _parted(best, run, walls):
+                break
+            del joined[best]
+            run.absorb(best)
+        joined[run] = None
+        for band in range(int(run.y0 / line_height), int(run.y1 / line_height) + 1):
+            bands.setdefault(band, []).append(run)
+    return list(joined)
+
+
+def _misfit(a: _Run, b: _Run) -> tuple[bool, int]:
+    return a.slight, abs(a.y0 + a.y1 - b.y0 - b.y1)
+
+
+def _continues(a: _Run, b: _Run, line_height: float) -> bool:
+    small, large = (a, b) if a.height < b.height else (b, a)
+    size = line_height if large.slight else large.height
+    gap = max(a.x0, b.x0) - min(a.x1, b.x1)
+    if gap > _WORD_GAP * max(size, min(line_height, 1.7 * size)):
+        return False
+    height = max(a.y1, b.y1) - min(a.y0, b.y0)
+    if large.slight:
+        return height < 0.8 * line_height
+    if small.slight:
+        limit = max(1.35 * large.tallest, large.height, min(line_height, 1.9 * large.height))
+        return height <= limit + 1
+    is_word = small.x1 - small.x0 > 1.5 * small.height
+    if small.height < 0.45 * large.height:
+        is_narrow = small.x1 - small.x0 < 0.5 * large.height
+        return height <= 1.25 * large.height and is_narrow and not is_word
+    if is_word and large.height > 1.45 * max(small.height, 0.9 * line_height):
+        return (
+            large.x1 - large.x0 > 2.5 * large.height
+            and gap < 0.5 * large.height
+            and height == large.height
+        )
+    return height <= min(
+        large.height + 0.4 * small.height, max(1.5 * large.tallest, large.height) + 1
+    )
+
+
+def _parted(a: _Run, b: _Run, walls: Boxes) -> bool:
+    """Whether a wall stands in the gap between two runs."""
+    left, right = min(a.x1, b.x1), max(a.x0, b.x0)
+    if right <= left:
+        return False
+    near = walls[slice(*np.searchsorted(walls[:, 0], (left - 12, right + 1)))]
+    height = max(a.height, b.height)
+    return any(
+        x1 >= left and y0 <= min(a.y0, b.y0) and y1 >= max(a.y1, b.y1) and y1 - y0 > 2.4 * height
+        for _, y0, x1, y1 in near.tolist()
+    )
+
+
+def _at_full_height(run: _Run, line_height: float) -> Box:
+    """Lone punctuation, and words with no tall letter, need room around them to be told apart."""
+    missing = max(0, 0.85 * line_height - run.height)
+    grow = round((missing if run.slight else min(missing, 0.4 * run.height)) / 2)
+    return run.x0, run.y0 - grow, run.x1, run.y1 + grow

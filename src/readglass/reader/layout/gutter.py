@@ -1,0 +1,50 @@
+"""Line numbers beside code."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from readglass.reader.phrase import Glyph, Phrase
+
+
+def is_gutter(column: list[Phrase]) -> bool:
+    texts = [phrase.text for phrase in sorted(column, key=lambda phrase: phrase.middle)]
+    return counts_lines([int(text) if _is_number(text) else None for text in texts])
+
+
+def counts_lines(numbers: Sequence[int | None]) -> bool:
+    """Whether most go up by one; or down, as relative numbers do above the cursor."""
+    known = [number for number in numbers if number is not None]
+    steps = sum(abs(b - a) == 1 for a, b in pairwise(known))
+    return steps >= max(2, 0.6 * (len(known) - 1)) and len(known) >= 0.6 * len(numbers)
+
+
+def _is_number(text: str) -> bool:
+    return text.isascii() and text.isdigit() and len(text) < 8
+
+
+def leading_number(row: list[Phrase]) -> int | None:
+    word = row[0].text.partition(" ")[0]
+    return int(word) if _is_number(word) else None
+
+
+def split_off_number(row: list[Phrase]) -> tuple[Phrase, list[Phrase]]:
+    """The row's first word, and the rest."""
+    first, length = row[0], len(row[0].text.partition(" ")[0])
+    if length == len(first.glyphs):
+        return first, row[1:]
+    x0, y0, x1, y1 = first.box
+    digits, rest = first.glyphs[:length], first.glyphs[length + 1 :]
+    half = 0.4 * first.height
+    number = Phrase(digits, (x0, y0, round(digits[-1].x + half), y1), outline=first.outline)
+    code = Phrase(rest, (round(rest[0].x - half), y0, x1, y1), first.mono, first.outline)
+    return number, [code, *row[1:]]
+
+
+def mend(numbers: list[Phrase]) -> None:
+    """Put right a misread number whose neighbours leave one possibility."""
+    for before, number, after in zip(numbers, numbers[1:], numbers[2:], strict=False):
+        if _is_number(before.text) and after.text == str(int(before.text) + 2):
+            digits = str(int(before.text) + 1)
+            x0, _, x1, _ = number.box
+            step = (x1 - x0) / len(digits)
+            number.glyphs = [Glyph(d, x0 + (n + 0.5) * step, 1) for n, d in enumerate(digits)]

@@ -1,0 +1,126 @@
+"""Reads one box of level text, and splits it at icons, borders and wide gaps."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+from readglass.geometry import Box
+from readglass.reader.phrase import FOREIGN, ICON, Glyph, Phrase, trimmed
+from readglass.reader.recogniser import recognise
+from readglass.reader.runtime import Pixels
+
+_PHRASE_GAP = 0.95
+"""In line heights. Between words of proportional text, a wider gap parts two cells or labels."""
+
+
+@dataclass
+class Attempt:
+    """What one box turned out to hold."""
+
+    box: Box
+    phrases: list[Phrase] = field(default_factory=list)
+    icons: int = 0
+
+    @property
+    def sure_letters(self) -> int:
+        return sum(phrase.sure_letters for phrase in self.phrases)
+
+
+def read_box(grey: Pixels, box: Box, walls: list[Box]) -> Attempt:
+    whole = recognise(grey, box)
+    attempt = Attempt(box, icons=whole.text.count(ICON))
+    parts = _parts(whole, walls)
+    if parts == [whole.glyphs] and whole.doubt < 0.1:
+        attempt.phrases.append(whole)
+        return attempt
+    for glyphs in parts:
+        phrase = Phrase(glyphs, _snug_box(grey, whole, glyphs), whole.mono)
+        is_crowded = phrase.height < 0.7 * whole.height and len(glyphs) > 1
+        if is_crowded or (phrase.doubt and phrase.box != box and FOREIGN not in phrase.text):
+            phrase = _read_alone(grey, phrase, trust_more=is_crowded)
+        attempt.phrases.append(phrase)
+    return attempt
+
+
+def _read_alone(grey: Pixels, phrase: Phrase, trust_more: bool) -> Phrase:
+    """Text beside something taller was too small in the strip that held both."""
+    alone = recognise(grey, phrase.box)
+    if not alone.glyphs or ICON in alone.text:
+        return phrase
+    is_better = alone.doubt <= phrase.doubt if trust_more else alone.doubt < phrase.doubt
+    return alone if is_better or (trust_more and FOREIGN in alone.text) else phrase
+
+
+def _parts(whole: Phrase, walls: list[Box]) -> list[list[Glyph]]:
+    x0, y0, x1, y1 = whole.box
+    crossing = [
+        (wall[0] + wall[2]) / 2
+        for wall in walls
+        if x0 - 3 <= wall[0] <= x1 + 3
+        and wall[1] <= y0 + 1
+        and y1 - 1 <= wall[3]
+        and wall[3] - wall[1] > 1.5 * whole.height
+    ]
+    parts: list[list[Glyph]] = [[]]
+    for glyph in whole.glyphs:
+        on_wall = glyph.text in "|│ " and any(
+            abs(x - glyph.x) < 0.4 * whole.height for x in crossing
+        )
+        if glyph.text == ICON or on_wall:
+            parts.append([])
+        else:
+            parts[-1].append(glyph)
+    if whole.mono < 0.5:
+        parts = [piece for part in parts for piece in _at_wide_gaps(part, whole.height)]
+    return [part for part in map(trimmed, parts) if part]
+
+
+def _at_wide_gaps(glyphs: list[Glyph], height: int) -> list[list[Glyph]]:
+    cuts = [
+        i
+        for i in range(1, len(glyphs) - 1)
+        if glyphs[i].text == " "
+        and _left(glyphs[i + 1], height) - _right(glyphs[i - 1], height) > _PHRASE_GAP * height
+    ]
+    return [glyphs[start:end] for start, end in pairwise([0, *cuts, len(glyphs)])]
+
+
+def _half_width(glyph: Glyph, height: int) -> float:
+    return (
+        glyph.reach
+        if glyph.text in (ICON, FOREIGN)
+        else (0.5 if glyph.text in "mwMW@%—…" else 0.33) * height
+    )
+
+
+def _left(glyph: Glyph, height: int) -> float:
+    return glyph.x - _half_width(glyph, height)
+
+
+def _right(glyph: Glyph, height: int) -> float:
+    return glyph.x + _half_width(glyph, height)
+
+
+def _snug_box(grey: Pixels, whole: Phrase, glyphs: list[Glyph]) -> Box:
+    """The ink of some of a line's glyphs."""
+    x0, y0, x1, y1 = whole.box
+    if glyphs[0] is not whole.glyphs[0]:
+        x0 = max(x0, min(int(_left(glyphs[0], whole.height)) - 1, x1 - 2))
+    if glyphs[-1] is not whole.glyphs[-1]:
+        x1 = min(x1, max(int(_right(glyphs[-1], whole.height)) + 2, x0 + 2))
+    if not any(glyph.text.isalnum() or glyph.text == FOREIGN for glyph in glyphs):
+        return x0, y0, x1, y1
+    return ink_rows(grey, (x0, y0, x1, y1))
+
+
+def ink_rows(grey: Pixels, box: Box) -> Box:
+    """`box` without the empty rows at its top and bottom."""
+    x0, y0, x1, y1 = box
+    crop = grey[max(y0, 0) : y1, max(x0, 0) : x1]
+    if crop.shape[1] < 2 or not len(crop):
+        return box
+    contrast = cv2.absdiff(crop[:, 1:], crop[:, :-1]).max(1)
+    rows = np.flatnonzero(contrast > 0.25 * contrast.max()) + max(y0, 0)
+    return (x0, int(rows[0]), x1, int(rows[-1]) + 1) if len(rows) > 3 else box

@@ -1,0 +1,27 @@
+"""Our own recogniser, for level Latin text on screens. `training/` makes its weights."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from readglass.geometry import Box
+from readglass.reader.ctc import decode
+from readglass.reader.phrase import Phrase
+from readglass.reader.runtime import Network, Pixels, network
+from readglass.reader.strips import FRAME_WIDTH, cut_strip
+
+
+@cache
+def load() -> tuple[Network, list[str]]:
+    model = network(Path(__file__).with_name("recogniser.onnx"))
+    return model, model.metadata["classes"].split("\n")
+
+
+def recognise(grey: Pixels, box: Box) -> Phrase:
+    """The glyphs in `box`, icons and foreign text among them."""
+    model, classes = load()
+    strip = cut_strip(grey, box)
+    frames, mono = model(strip.ink[np.newaxis, np.newaxis])
+    glyphs = decode(frames, classes, strip.left, FRAME_WIDTH / strip.zoom)
+    return Phrase(glyphs, box, float(mono[0]))

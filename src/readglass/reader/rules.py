@@ -1,0 +1,39 @@
+"""Long straight edges, however faint: the borders of panes, rows and columns."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from readglass.geometry import Box
+from readglass.reader.runtime import Pixels
+
+_FAINTEST = 5
+_STEP = 4
+"""A rule is long, so looking at every fourth pixel along it is enough."""
+
+
+class Rules(NamedTuple):
+    level: list[Box]
+    upright: list[Box]
+
+
+def find_rules(grey: Pixels, line_height: float) -> Rules:
+    level = _level_rules(np.ascontiguousarray(grey[:, ::_STEP]), 8 * line_height)
+    turned = _level_rules(np.asarray(cv2.transpose(grey[::_STEP]), np.uint8), 3 * line_height)
+    return Rules(level, [(x0, y0, x1, y1) for y0, x0, y1, x1 in turned])
+
+
+def _level_rules(sample: Pixels, shortest: float) -> list[Box]:
+    if min(sample.shape) < 2:
+        return []
+    is_edge = cv2.compare(cv2.absdiff(sample[1:], sample[:-1]), _FAINTEST, cv2.CMP_GT)
+    # Along a rule the colour holds; along a row of letters it does not.
+    is_even = cv2.compare(cv2.absdiff(sample[1:, 1:], sample[1:, :-1]), _FAINTEST, cv2.CMP_LE)
+    along = np.ones((1, max(3, round(shortest / _STEP)) | 1), np.uint8)
+    long = cv2.morphologyEx(cv2.bitwise_and(is_edge[:, 1:], is_even), cv2.MORPH_OPEN, along)
+    # Bridge the places where another rule crosses.
+    long = cv2.dilate(long, np.ones((1, 5), np.uint8))
+    outlines, _ = cv2.findContours(long, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    boxes = map(cv2.boundingRect, outlines)
+    return [((x + 1) * _STEP, y, (x + w) * _STEP, y + h + 1) for x, y, w, h in boxes if h <= 6]

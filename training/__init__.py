@@ -1,0 +1,1 @@
+"""Makes the weights of the screen recogniser. Not installed; see README.md."""

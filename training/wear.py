@@ -1,0 +1,153 @@
+"""What happens to a line between the font and the file: themes, furniture, scaling and JPEG."""
+
+from random import Random
+
+import cv2
+import numpy as np
+
+from training.typeset import Span
+
+Box = tuple[int, int, int, int]
+
+
+def paint(
+    rng: Random, coverage: np.ndarray, box: Box, spans: list[Span], size: int, baseline: int
+) -> np.ndarray:
+    """A grey image of the line among the things that surround text on a screen."""
+    ink = (np.linspace(0, 1, 256, dtype=np.float32) ** rng.uniform(0.55, 1.45))[coverage]
+    if rng.random() < 0.4:
+        _vary_colours(rng, ink, spans)
+    if rng.random() < 0.35:
+        _add_neighbours(rng, ink, box, size)
+    _add_rules(rng, ink, box, spans, size, baseline)
+    if rng.random() < 0.1:
+        _add_highlight(rng, ink, box, spans, size)
+
+    contrast = rng.choice((rng.uniform(150, 255), rng.uniform(150, 255), rng.uniform(45, 150)))
+    paper = rng.uniform(0, 255 - contrast)
+    grey = paper + ink * contrast
+    if rng.random() < 0.06:
+        blotches = np.float32([[rng.uniform(-0.2, 0.2) for _ in range(4)] for _ in range(2)])
+        grey += cv2.resize(blotches, grey.shape[::-1]) * contrast
+    grey = np.clip(grey, 0, 255).astype(np.uint8)
+    return grey if rng.random() < 0.5 else 255 - grey
+
+
+def degrade(rng: Random, grey: np.ndarray, size: int) -> tuple[np.ndarray, float]:
+    """The image after a trip through other programs, and by how much it was scaled."""
+    zoom, luck = 1.0, rng.random()
+    if luck < 0.25 and size > 10:
+        zoom = rng.uniform(max(0.45, 8.5 / size), 1)
+    elif luck < 0.3:
+        zoom = rng.uniform(1, 1.6)
+    if zoom != 1:
+        method = rng.choice((cv2.INTER_AREA, cv2.INTER_AREA, cv2.INTER_LINEAR, cv2.INTER_CUBIC))
+        grey = cv2.resize(grey, None, fx=zoom, fy=zoom, interpolation=method)
+    if rng.random() < 0.05:
+        grey = cv2.GaussianBlur(grey, (0, 0), rng.uniform(0.03, 0.05) * size * zoom)
+    if rng.random() < (0.15 if zoom == 1 else 0.5):
+        quality = [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 90)]
+        grey = cv2.imdecode(cv2.imencode(".jpg", grey, quality)[1], cv2.IMREAD_GRAYSCALE)
+    return grey, zoom
+
+
+def _stretch(rng: Random, spans: list[Span]) -> slice:
+    """The columns of a few neighbouring characters, often whole words."""
+    starts = [spans[0][1]] + [end for name, _, end in spans if name == " "]
+    ends = [start for name, start, _ in spans if name == " "] + [spans[-1][2]]
+    if rng.random() < 0.4:
+        starts, ends = [span[1] for span in spans], [span[2] for span in spans]
+    first = rng.randrange(len(starts))
+    return slice(round(starts[first]), round(ends[rng.randrange(first, len(ends))]))
+
+
+def _vary_colours(rng: Random, ink: np.ndarray, spans: list[Span]) -> None:
+    strength = np.ones(ink.shape[1], np.float32)
+    for _ in range(rng.randint(1, 4)):
+        strength[_stretch(rng, spans)] = rng.choice((rng.uniform(0.2, 1), rng.uniform(0.45, 1)))
+    ink *= strength / strength[round(spans[0][1]) : round(spans[-1][2]) + 1].max()
+
+
+def _add_neighbours(rng: Random, ink: np.ndarray, box: Box, size: int) -> None:
+    step = max(round(size * rng.uniform(1.0, 1.35)), box[3] - box[1])
+    other = np.roll(ink, rng.randrange(ink.shape[1]), axis=1)
+    np.maximum(ink[step:], other[:-step], out=ink[step:])
+    np.maximum(ink[:-step], other[step:, ::-1], out=ink[:-step])
+
+
+def _add_rules(
+    rng: Random, ink: np.ndarray, box: Box, spans: list[Span], size: int, baseline: int
+) -> None:
+    x0, y0, x1, y1 = box
+    thickness = max(1, round(size / 16))
+
+    def rule(rows: slice, columns: slice, strength: float) -> None:
+        np.maximum(ink[rows, columns], strength, out=ink[rows, columns])
+
+    if rng.random() < 0.07:  # An underline.
+        y = baseline + rng.randint(1, max(1, size // 7))
+        columns = slice(x0, x1) if rng.random() < 0.5 else _stretch(rng, spans)
+        if columns.stop - columns.start > 1.5 * size:
+            rule(slice(y, y + thickness), columns, rng.choice((1, rng.uniform(0.3, 1))))
+    name, start, end = spans[0] if rng.random() < 0.7 else rng.choice(spans)
+    if rng.random() < 0.03 and name.isalpha():  # A menu's shortcut letter.
+        y = baseline + rng.randint(1, max(1, size // 7))
+        rule(slice(y, y + thickness), slice(round(start), round(end)), 1)
+    if rng.random() < 0.015:  # An editor's squiggle.
+        columns, strength = _stretch(rng, spans), rng.uniform(0.3, 0.9)
+        for x in range(columns.start, columns.stop):
+            y = baseline + 1 + round(size * (0.12 + 0.07 * np.sin(x * 14 / size)))
+            rule(slice(y, y + thickness), slice(x, x + 1), strength)
+    if rng.random() < 0.005:  # Struck out.
+        y = baseline - round(size * 0.3)
+        rule(slice(y, y + thickness), slice(x0, x1), 1)
+    if rng.random() < 0.06:  # The edges of a selected row or of a button.
+        strength = rng.uniform(0.2, 1)
+        for rows in (slice(max(y0 - rng.randint(0, 4), 0)), slice(y1 + rng.randint(0, 4), None)):
+            rule(rows, slice(None), strength)
+    for y in (y0 - thickness - rng.randint(0, 3), y1 + rng.randint(0, 3)):
+        if rng.random() < 0.05:
+            rule(slice(y, y + thickness), slice(None), rng.uniform(0.1, 1))
+    for x in (x0 - thickness - rng.randint(1, size // 3), x1 + rng.randint(1, size // 3)):
+        if rng.random() < 0.04:  # A border, or a caret.
+            rule(slice(None), slice(x, x + thickness), rng.uniform(0.1, 1))
+
+
+def _add_highlight(rng: Random, ink: np.ndarray, box: Box, spans: list[Span], size: int) -> None:
+    """A selection, a search match, inline code or a block cursor."""
+    columns, margin = _stretch(rng, spans), rng.choice((0, 0, size // 6))
+    rows = slice(max(0, box[1] - rng.randint(0, size // 3)), box[3] + rng.randint(0, size // 3))
+    patch = ink[rows, columns.start - margin : columns.stop + margin]
+    if rng.random() < 0.3:
+        patch[:] = rng.uniform(0.5, 1) * (1 - patch)
+    else:
+        tint = rng.uniform(-0.15, 0.4)
+        patch[:] = tint + patch * (1 - tint)
+
+
+def shapes(rng: Random, size: int) -> np.ndarray:
+    """Coverage of things that a line finder may take for text: corners, bars, plots, texture."""
+    height, width = round(size * rng.uniform(0.7, 1.6)), round(size * rng.uniform(0.6, 7))
+    patch, kind = np.zeros((height, width), np.uint8), rng.randrange(5)
+    if kind == 0:
+        grain = np.random.default_rng(rng.getrandbits(32)).integers(
+            0, 256, (height, width), np.uint8
+        )
+        patch = cv2.GaussianBlur(grain, (0, 0), rng.uniform(0.6, 3))
+        patch = cv2.normalize(patch, None, 0, 255, cv2.NORM_MINMAX)
+    elif kind == 1:
+        steps = np.linspace(0, width - 1, rng.randint(3, 9))
+        points = np.int32([(x, rng.randrange(height)) for x in steps])
+        cv2.polylines(patch, [points], False, 255, rng.randint(1, 2), cv2.LINE_AA)
+    elif kind == 2:
+        bar = rng.randint(size // 3, size)
+        for x in range(0, width, bar + rng.randint(1, size // 2)):
+            patch[rng.randrange(height) :, x : x + bar] = 255
+    else:
+        patch = patch[:, : round(height * rng.uniform(0.8, 2))].copy()
+        middle = (patch.shape[1] // 2, height // 2)
+        centre = middle if kind == 3 else (rng.choice((0, patch.shape[1])), rng.choice((0, height)))
+        radii = (middle[0] - 1, middle[1] - 1) if kind == 3 else (patch.shape[1] - 1, height - 1)
+        outline = -1 if kind == 3 else rng.choice((-1, 1, 1, 2))
+        cv2.ellipse(patch, centre, radii, 0, 0, 360, 255, outline, cv2.LINE_AA)
+    return np.pad(patch, ((size, size), (2 * size, 2 * size)))
