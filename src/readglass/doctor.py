@@ -59,8 +59,8 @@ def _code_card() -> tuple[str, "Image"]:
     from PIL import Image, ImageDraw, ImageFont
 
     code = "".join(secrets.choice("23456789") for _ in range(6))
-    card = Image.new("RGB", (512, 192), "white")
-    ImageDraw.Draw(card).text((256, 96), code, "black", ImageFont.load_default(96), anchor="mm")
+    card = Image.new("RGB", (160, 64), "white")
+    ImageDraw.Draw(card).text((80, 32), code, "black", ImageFont.load_default(30), anchor="mm")
     return code, card
 
 

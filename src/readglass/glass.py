@@ -234,7 +234,7 @@ class Glass:
         from asyncio import gather
         from importlib import import_module
 
-        sources = list(source) if isinstance(source, list | tuple) else [source]
+        sources: list[Any] = list(source) if isinstance(source, list | tuple) else [source]
         if not 1 <= len(sources) <= MAX_SOURCES:
             raise UsageError(f"Give 1 to {MAX_SOURCES} images at a time, not {len(sources)}.")
         locations = [locate(one, reach) for one in sources]

@@ -182,12 +182,11 @@ def _host(values: Mapping[str, Any]) -> str | None:
 
 
 def _is_another_provider(values: Mapping[str, Any], provider: Any) -> bool:
+    provider = str(provider).strip().lower()
     if old := values.get("provider"):
-        return str(old).strip().lower() != str(provider).strip().lower()
-    # A bare `base_url` stays only if it is that provider's, or the provider is a kind of server.
-    preset = Endpoint(provider=str(provider).strip().lower()).preset
-    own = preset is not None and (preset.local or _host(values) in preset.hosts)
-    return "base_url" in values and not own
+        return str(old).strip().lower() != provider
+    preset = Endpoint(provider=provider).preset
+    return "base_url" in values and not (preset and _host(values) in preset.hosts)
 
 
 def _as_toml(value: Any) -> Any:

@@ -180,7 +180,7 @@ def _sources(given: Arguments) -> tuple[str, ...]:
     if isinstance(value, str) and value.startswith('["'):
         with suppress(ValueError):
             value = json.loads(value)
-    sources = value if isinstance(value, list) else [value]
+    sources: list[Any] = value if isinstance(value, list) else [value]
     if not all(isinstance(source, str) for source in sources):
         raise UsageError("source must be a path, a URL or an image id, or a list of them.")
     if key == "attachment_id":

@@ -17,6 +17,7 @@ MAX_PIXELS = 80_000_000
 
 # Pillow knows more formats, but some of those run other programs, as EPS does.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "PPM", "WEBP", "TIFF", "AVIF", "ICO", "JPEG2000", "DIB")
+_NAMED_TYPES = "PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC, AVIF, ICO, PDF, SVG"
 _HEIF = re.compile(rb"(?s).{4}ftyp(?:he[iv][cxms]|m[is]f1(?!.{0,40}avi[fs]))")
 _SVG = re.compile(
     rb"(?is)(?!.*<(?:!doctype )?html)[\s\xef\xbb\xbf\xff\xfe]*(?=<).*?<(?:\w+:)?svg\b"
@@ -113,4 +114,4 @@ def _not_an_image(content: Content) -> str:
     for pattern, what in _OTHER_CONTENT:
         if re.match(pattern, head):
             return f"it is not an image but {what}."
-    return "it is not an image of a known type: PNG, JPEG, WebP, GIF, BMP, TIFF, HEIC, AVIF, ICO, PDF, SVG."
+    return f"it is not an image of a known type ({_NAMED_TYPES})."

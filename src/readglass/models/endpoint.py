@@ -8,8 +8,6 @@ from readglass.errors import SettingsError
 from readglass.models.presets import Api, Preset, host_of, preset_for_url, presets
 from readglass.text import did_you_mean
 
-__all__ = ["HOST_PREFIX", "Api", "Endpoint", "shown_url"]
-
 HOST_PREFIX = "dsh:"
 
 

@@ -78,7 +78,7 @@ class TooManyImagesError(ModelError):
 def fault(
     message: str, status: int | None = None, code: str = "", retry_after: float | None = None
 ) -> ModelError:
-    """The error for a server's own `message`. `code` holds any codes and types that came with it."""
+    """The error for a server's own `message`. `code` holds the codes that came with it."""
     kind = _kind(f"{code} {message[:2000]}".lower(), status, code.split())
     cause = one_line(message, 240) or one_line(code, 80) or "no reason given"
     cause = f"HTTP {status}: {cause}" if status else cause

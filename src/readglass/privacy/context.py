@@ -8,7 +8,11 @@ from rapidfuzz.distance import Levenshtein
 from readglass.privacy import values
 from readglass.privacy.spans import Span
 
-_CHINESE = {"密码": "password", "密碼": "password", "口令": "password", "令牌": "token"} | dict.fromkeys(("密钥", "秘钥", "私钥", "密鑰", "金鑰", "授权码", "凭证"), "key")
+_CHINESE = {
+    **dict.fromkeys(("密码", "密碼", "口令"), "password"),
+    **dict.fromkeys(("密钥", "秘钥", "私钥", "密鑰", "金鑰", "授权码", "凭证"), "key"),
+    "令牌": "token",
+}
 _KEY_OWNERS = (
     "api access secret private app auth signing encryption master license account client admin "
     "service subscription session deploy shared role stream"
@@ -37,28 +41,50 @@ _ASSIGNMENT = re.compile(
     r"""(?P<sign>\s*(?::=|=>|[:=](?![:=])|是|为)[:\s]*)"""
 )
 _NAME_BEFORE = re.compile(f"(?:{_NAME})$")
-_QUOTED = re.compile(r"""[bru]?(["'`])(?P<value>.*?)(?:["'`](?=[\s,;.)\]}/>]|$)|$)""")
+_QUOTED = re.compile(r"""[bru]?(["'`])(?![\s,])(?P<value>.*?)(?:["'`](?=[\s,;.)\]}/>]|$)|$)""")
 _BARE = re.compile(r"[^\s\u3000-\u9fff，；]+")
 _VALUE = r"""["']?(?P<value>[^\s"']+)"""
 
-# A kind, whether any value will do or only a random one, and the pattern.
-_IDIOMS = [
-    (kind, any_value, re.compile(pattern))
-    for kind, any_value, pattern in (
-        ("password", True, r"[a-z\d]: ?/ ?/ ?[^\s:/@]*: ?(?!\d+[/?])(?P<value>[^\s/]+| ?\S+?) ?@ ?[\w\[$]"),
-        ("password", True, r"\b\w+:(?P<value>[^\s:]+)@(?:tcp|unix)\("),
-        ("token", False, r"://(?P<value>[\w-]{20,})(?::[\w-]*)?@[\w.-]+"),
-        ("token", False, r"(?i)\b(?:b[ec]ar[ec]r|basic|authorization:? ?[a-z]+) ?(?P<value>[\w|+/=.~-]{12,})"),
-        ("password", True, rf"(?:\b(?:mysql|mariadb)\w* .*?\s-p(?=\S)|\b(?:sshpass|login)\b.*?\s-p ?|\bredis-cli\b.*?\s-a ){_VALUE}"),
-        ("password", True, rf"\bcurl\b.*?\s(?:-u|--user)[ =]?[\"']?[^\s:]+:{_VALUE}"),
-        ("password", True, rf"(?:--(?:[a-z]+-)*pass(?:word|wd)?|\brequirepass|\blogin \S+ password|ENV \w*PASSWORD) +(?!-){_VALUE}"),
-        ("password", True, r"(?i)\b(?:identified (?:with \w+ )?by|(?:with|encrypted|login) password) ['\"](?P<value>[^'\"]+)"),
-        ("password", True, r"(?i)<(\w*(?:password|secret|api_?key|token))>(?P<value>[^<]+)</"),
-        ("password", True, r"(?i)(?:password|secret|api_?key)['\"] value=['\"](?P<value>[^'\"]+)"),
-        ("password", False, rf"(?i)(?:\bpass(?:word|phrase|wd)(?: (?:is|was|to|now|set|reset|changed|for \S+))*|密码|口令)[ \"',(]*{_VALUE}"),
-        ("token", False, r"(?i)(?:token|secret|(?:api|access|secret|private)[ _-]?key|密钥|秘钥|令牌)(?: is)?[ \"',(]+(?P<value>[\w|+/=.-]{16,})"),
+_KEY_VALUE = r"(?P<value>[\w|+/=.~-]{12,})"
+
+# Where any value is a password.
+_CERTAIN = [
+    re.compile(pattern)
+    for pattern in (
+        r"[a-z\d]: ?/ ?/ ?[^\s:/@]*: ?(?!\d+[/?])(?P<value>[^\s/]+| ?\S+?) ?@ ?[\w\[$]",
+        r"\b\w+:(?P<value>[^\s:]+)@(?:tcp|unix)\(",
+        rf"\b(?:mysql|mariadb)\w* .*?(?<=\s)-p(?=\S){_VALUE}",
+        rf"\b(?:sshpass|login|mongosh?)\b.*?\s-p ?{_VALUE}",
+        rf"\bredis-cli\b.*?\s-a {_VALUE}",
+        rf"\bcurl\b.*?\s(?:-u|--user)[ =]?[\"']?[^\s:]+:{_VALUE}",
+        rf"(?:--(?:[a-z]+-)*pass(?:word|wd)?|\brequirepass|ENV \w*PASSWORD) +(?!-){_VALUE}",
+        rf"\bmachine \S+ login \S+ password {_VALUE}",
+        r"(?i)\b(?:identified (?:with \w+ )?by|(?:with|encrypted|login) password) "
+        r"['\"](?P<value>[^'\"]+)",
+        r"(?i)<(\w*(?:password|secret|api_?key|token))>(?P<value>[^<]+)</",
+        r"(?i)(?:password|secret|api_?key)['\"] value=['\"](?P<value>[^'\"]+)",
     )
-]  # fmt: skip
+]
+
+# Where a value is a secret only if it looks like one.
+_LIKELY = [
+    (kind, re.compile(pattern, re.IGNORECASE | re.ASCII))
+    for kind, pattern in (
+        ("token", r"://(?P<value>[\w-]{20,})(?::[\w-]*)?@[\w.-]+"),
+        ("token", rf"\b(?:b[ec]ar[ec]r ?|basic |authorization:? ?[a-z]+ ){_KEY_VALUE}"),
+        (
+            "password",
+            r"(?:\bpass(?:word|phrase|wd)(?: (?:is|was|to|now|set|reset|changed|for \S+))*[ \"',(]+"
+            r"|(?:密码|口令)[ \"',(]*)(?P<value>[!#-&(-~]+)",
+        ),
+        (
+            "token",
+            r"(?:token|secret|(?:api|access|secret|private)[ _-]?key)(?: is)?[ \"',(]+"
+            + _KEY_VALUE,
+        ),
+        ("key", rf"(?:密钥|秘钥|令牌)[ \"',(]*{_KEY_VALUE}"),
+    )
+]
 
 
 def kind_of_label(label: str) -> str | None:
@@ -77,7 +103,7 @@ def kind_of_label(label: str) -> str | None:
 
 
 def _is_misread(letters: str, ending: str) -> bool:
-    if len(ending) < 6 or letters.endswith("s"):
+    if len(ending) < 6 or letters.endswith(("s", "ed")):
         return letters.replace("l", "i").endswith(ending.replace("l", "i"))
     lengths = (len(ending), len(ending) + 1) if len(ending) > 7 else (len(ending),)
     return any(Levenshtein.distance(letters[-n:], ending, score_cutoff=1) <= 1 for n in lengths)
@@ -88,16 +114,15 @@ def by_context(text: str) -> Iterator[Span]:
         name = _NAME_BEFORE.search(text[max(match.start() - 80, 0) : match.start()])
         if name and (kind := kind_of_label(name[0])):
             yield from _assigned(text, match.end(), name[0], match["sign"], kind)
-    for kind, any_value, rule in _IDIOMS:
+    for rule in _CERTAIN:
         for match in rule.finditer(text):
             value = match["value"]
-            plausible = any_value or is_credential(value, kind)
-            if plausible and not values.is_placeholder(value) and not _is_example(value):
+            if not values.is_placeholder(value) and not values.is_common_word(value):
+                yield Span(*match.span("value"), "password")
+    for kind, rule in _LIKELY:
+        for match in rule.finditer(text):
+            if is_credential(match["value"], kind) and not values.is_placeholder(match["value"]):
                 yield Span(*match.span("value"), kind)
-
-
-def _is_example(value: str) -> bool:
-    return value.lower() in ("password", "pass", "pwd", "secret", "token")
 
 
 def is_credential(value: str, kind: str) -> bool:
@@ -150,6 +175,8 @@ def _is_secret_literal(value: str, name: str, kind: str) -> bool:
         return False
     if kind not in ("password", "secret") or _is_weak(name):
         return _is_key(value, name, kind)
+    if value.count(" ") > 2 and "phrase" not in name.lower():
+        return False
     about_itself = re.search(
         r"(?i)password|secret|required|invalid|must|密码|[\u4e00-\u9fff]{2}", value
     )

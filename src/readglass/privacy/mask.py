@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from PIL import Image
 
@@ -60,7 +61,7 @@ def _cover(secret: Secret, lines: Sequence[Line]) -> Cover:
     if secret.kind == "private key":  # The reader may have missed a line between two others.
         boxes += [
             (min(a[0], b[0]), a[3], max(a[2], b[2]), b[1])
-            for a, b in zip(boxes, boxes[1:], strict=False)
+            for a, b in pairwise(boxes)
             if a[3] < b[1]
         ]
     return Cover(secret.kind, tuple(boxes))

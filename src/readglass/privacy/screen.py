@@ -178,10 +178,8 @@ class _Screen:
             label = line.text.rstrip(" :：=*\"'(\\|>")
             kind = "token" if label.lower().endswith("bearer") else kind_of_label(label[-60:])
             beside = self._beside(index)
-            if (
-                (beside is not None
-                and re.match(r"\S*[=:：]", self.lines[beside].text))
-                or (beside is not None and line.text.rstrip().endswith((":", "：", "=")))
+            if (beside is not None and re.match(r"\S*[=:：]", self.lines[beside].text)) or (
+                beside is not None and line.text.rstrip().endswith((":", "：", "="))
             ):
                 yield from self._after(index, beside)
             if kind is None or label.lower() == "key":

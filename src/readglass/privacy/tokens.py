@@ -1,7 +1,12 @@
-"""Secrets that are known by their own shape, such as a vendor's prefix."""
+"""Secrets that are known by their own shape.
+
+The rules of detect-secrets know each vendor's exact form. Ours add the model vendors' keys, and
+allow for what reading from a screen does: a wrong character, or a key cut off by a window's edge.
+"""
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from readglass.privacy.spans import Span
 from readglass.privacy.values import looks_random
@@ -15,14 +20,15 @@ _PREFIXES: dict[str, dict[str, int]] = {
     },
     "access key": {"AKIA": 14, "ASIA": 14, "LTAI": 12, "AKID": 28, "AKLT": 28},
     "token": {
-        "ghp_": 28, "gho_": 28, "ghu_": 28, "ghs_": 28, "ghr_": 28, "github_pat_": 20,
+        "ghp_": 20, "gho_": 28, "ghu_": 28, "ghs_": 28, "ghr_": 28, "github_pat_": 20,
         "glpat-": 18, "xoxb-": 20, "xoxp-": 20, "xoxa-": 20, "xapp-": 20, "npm_": 30, "hf_": 28,
         "pypi-": 40, "dckr_pat_": 20, "dop_v1_": 40, "shpat_": 28, "ya29.": 30, "hvs.": 22,
     },
 }  # fmt: skip
 
-_LOOK_ALIKES = ("0Oo", "1lI|i", "5Ss", "8B", "2Zz", "gq9", "kK", "xX", "pP", "vV", "cC", "wW", "uU")
-_BODY = r"[\w|+/=.-]"
+# Prefixes that no ordinary id is one letter away from, so that any one letter may be misread.
+_DISTINCT = ("ghp", "git", "glp", "xox", "AKI", "AIz", "sk-", "sk_", "npm", "pyp", "whs", "dck")
+_LOOK_ALIKES = ("0Oo", "1lI|i", "5Ss", "8B", "2Zz", "gq9", "kK", "xX", "pP", "vV", "cC", "uU")
 
 _SHAPES = (
     ("token", r"\bey[Jj3][\w|-]{8,}[.,] ?[\w|-]{10,}(?:[.,][\w|-]*)?"),
@@ -32,42 +38,75 @@ _SHAPES = (
     ("token", r"(?:discord(?:app)?\.com/api/webhooks/\d+|/bot/v2/hook)/(?P<value>[\w-]{20,})"),
 )
 
-
-def _misread(prefix: str) -> str:
-    """A pattern for `prefix` as a reader may see it."""
-    parts = []
-    for character in prefix:
-        alike = next((group for group in _LOOK_ALIKES if character in group), character)
-        parts.append("[-_ .–—]{0,2}" if character in "_-." else f"[{re.escape(alike)}]")
-    exact_end = parts[:-1] + ["[-_ .–—]{1,2}"] if prefix[-1] in "_-." and len(prefix) < 5 else parts
-    options = ["".join(exact_end)]
-    if len(prefix) >= 4:  # Any one letter may be wrong, if the rest is exact.
-        options += [
-            f"{re.escape(prefix[:i])}[A-Za-z\\d]{re.escape(prefix[i + 1 :])}"
-            for i in range(len(prefix))
-            if prefix[i].isalnum() and prefix[:3] in _DISTINCT
-        ]
-    return "|".join(options)
-
-
-# Prefixes that no ordinary id is one letter away from.
-_DISTINCT = ("ghp", "git", "glp", "xox", "AKI", "AIz", "sk-", "sk_", "npm", "pyp", "whs", "dck")
-
-_RULES = [
-    (kind, re.compile(rf"(?<![A-Za-z\d])(?:{_misread(p)})(?P<body>{_BODY}{{{n},}})", re.ASCII))
-    for kind, prefixes in _PREFIXES.items()
-    for p, n in prefixes.items()
-] + [(kind, re.compile(pattern, re.ASCII)) for kind, pattern in _SHAPES]
+# Left out: Azure's rule, which takes any SHA-512 in base64, Twilio's, which takes account ids, and
+# those that go by a variable's name, which `context` does for every vendor.
+_DETECTORS = {
+    "artifactory": "ArtifactoryDetector",
+    "aws": "AWSKeyDetector",
+    "discord": "DiscordBotTokenDetector",
+    "github_token": "GitHubTokenDetector",
+    "jwt": "JwtTokenDetector",
+    "mailchimp": "MailchimpDetector",
+    "npm": "NpmDetector",
+    "sendgrid": "SendGridDetector",
+    "slack": "SlackDetector",
+    "square_oauth": "SquareOAuthDetector",
+    "stripe": "StripeDetector",
+}
 
 
 def by_shape(text: str) -> Iterator[Span]:
-    if not re.search(r"\S{14}", text):
+    runs = re.findall(r"[\w|+/=.-]{14,}", text, re.ASCII)
+    if not any(looks_random(run) or run.isupper() or "AKIA" in run for run in runs):
         return
-    for kind, rule in _RULES:
+    for kind, rule in _own_rules():
         for match in rule.finditer(text):
             groups = match.groupdict()
             if "body" not in groups or _is_key_body(groups["body"], kind):
                 yield Span(*match.span("value" if "value" in groups else 0), kind)
+    for rule in _vendor_rules():
+        for match in rule.finditer(text):
+            start, end = match.span(rule.groups if len(match[rule.groups] or "") > 16 else 0)
+            # A match inside a longer run, such as a hash, is chance.
+            if looks_random(text[start:end]) and not (
+                start and text[start - 1 : start + 1].isalnum()
+            ):
+                yield Span(start + (text[start] in ' =:"'), end - (text[end - 1] in ' "'), "token")
+
+
+@cache
+def _vendor_rules() -> list[re.Pattern[str]]:
+    from importlib import import_module
+
+    return [
+        rule
+        for module, name in _DETECTORS.items()
+        for rule in getattr(import_module(f"detect_secrets.plugins.{module}"), name)().denylist
+    ]
+
+
+@cache
+def _own_rules() -> list[tuple[str, re.Pattern[str]]]:
+    prefixed = [
+        (kind, rf"(?<![A-Za-z\d])(?:{_misread(prefix)})(?P<body>[\w|+/=.-]{{{length},}})")
+        for kind, prefixes in _PREFIXES.items()
+        for prefix, length in prefixes.items()
+    ]
+    return [(kind, re.compile(pattern, re.ASCII)) for kind, pattern in (*prefixed, *_SHAPES)]
+
+
+def _misread(prefix: str) -> str:
+    """A pattern for `prefix` as a reader may see it."""
+    separator = "[-_ .]{1,2}" if len(prefix) < 5 else "[-_ .]{0,2}"
+    alike = [next((group for group in _LOOK_ALIKES if c in group), c) for c in prefix]
+    options = ["".join(separator if c in "_-." else f"[{re.escape(c)}]" for c in alike)]
+    if len(prefix) >= 4 and prefix[:3] in _DISTINCT:
+        options += [
+            f"{re.escape(prefix[:i])}[A-Za-z\\d]{re.escape(prefix[i + 1 :])}"
+            for i in range(len(prefix))
+            if prefix[i].isalnum()
+        ]
+    return "|".join(options)
 
 
 def _is_key_body(body: str, kind: str) -> bool:

@@ -7,13 +7,14 @@ _PLACEHOLDER = re.compile(
       [*•●·.…x\#_\s-]*                                   # already hidden
     | \$\{?[A-Z_]\w*\}? (?-i:(?<![a-z]\d)(?<![a-z]\d\d)) | \$[({].* | %\w+% | %\(?\w*\)?s
     | \{[\w.{\ ].*\}.* | \{\{.* | \{\} | <[^<>]*>? | \[(masked|redacted|hidden|filtered).*
-    | (\w+[-_])? (your|insert|enter|replace|paste)[-_\ ][a-z_\ -]+ | [\w-]{0,12}(\*{4,}|x{6,}|\.{3}|…)[\w-]{0,6}
+    | (\w+[-_])? (your|insert|enter|replace|paste)[-_\ ][a-z_\ -]+
+    | [\w-]{0,12}(\*{4,}|x{6,}|\.{3}|…)[\w-]{0,6}
     | [a-z_-]*(placeholder|redacted|[-_]here)
     """
 )
 _COMMON_WORDS = frozenset(
     """
-    a an and any args arn array await been blank bool boolean bytes cannot cfg changed char chars
+    a an and any args arn array auth await been blank bool boolean bytes cannot cfg changed char chars
     config confirm data default denied disabled do does empty enabled enter env error expired
     expires failed false field for forgot from function get has hash hashed hidden if in include
     incorrect input int invalid is item kwargs lambda let match may min missing must need needs new
@@ -30,15 +31,25 @@ _CALL_OR_MEMBER = re.compile(
 _PATH = re.compile(
     r"(?:~|\.{1,2})?(?:/[\w.@-]+)+/?|[A-Za-z]:\\.*|\w+://.*|[\w./-]+\.(?:pem|key|txt|json|env|ya?ml)"
 )
+_ALGORITHM = re.compile(
+    r"(?i:ed25519|x509|pkcs\d+|base(32|64)|sha(1|256|512)|oauth2|utf8)|b(32|64)(?=[ed])"
+)
+_WORD = re.compile(
+    r"(?<![a-z\d])(?=[A-Za-z]{0,2}[aeiouAEIOU])[A-Za-z][a-z]{2,}+(?<![^aeiouy]{4})|(?<=[a-z])[A-Z](?=[a-z]?[aeiou])[a-z]{2,}"
+)
 _SWITCH = re.compile(r"(?=[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]|[A-Z]{2}[a-z])")
 
 
 def looks_random(text: str) -> bool:
     """Whether `text` switches between cases and digits more often than names and words do."""
+    text = _ALGORITHM.sub("x", text)
     letters = len(re.findall("[A-Za-z0-9]", text))
     switches = len(_SWITCH.findall(text))
+    in_words = sum(map(len, _WORD.findall(text)))
+    if in_words >= 0.8 * letters:
+        return False
     unspeakable = re.search("(?i)[b-df-hj-np-tv-xz]{7}", text) and len(set(text)) > 6
-    return switches >= max(2, min(0.2 * letters, 8)) or bool(unspeakable)
+    return switches >= max(2, min(0.2 * letters, 6)) or bool(unspeakable)
 
 
 def is_placeholder(value: str) -> bool:

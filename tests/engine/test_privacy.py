@@ -1,0 +1,175 @@
+import string
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import ImageChops
+
+import readglass.reader
+from readglass import Line, ReaderError
+from readglass.privacy.detect import mask_text
+from readglass.privacy.screen import find_secrets
+from tests.support.drawing import opened, screen
+from tests.support.mock_vlm import Reply
+
+# Put together here, so that scanners do not take this file for a leak.
+BODY = "R7dKq2Xv9LmZ4tWb8NcY3hPj6FsA1uGe5TzB"
+GITHUB = "ghp" + "_" + BODY
+SHA = "9f2c4e81b7a03d65c1e8f0a47b92d3c6e5f18a70"
+PEM = [(BODY * 3)[at : at + 64] for at in (0, 7, 19)]
+
+
+@pytest.mark.parametrize(
+    ("template", "secret"),
+    [
+        ("{}", GITHUB),
+        ("{}", "qhp_" + BODY),
+        ("{}", "ghp " + BODY),
+        ("{}", f"{GITHUB[:26]} {GITHUB[26:]}"),
+        ("see {} there", "sk-" + SHA[:32]),
+        ("{}", "AKIA" + "IOSFQDNN7EXBMPLQ"),
+        ("{}", SHA[:32] + "-us14"),
+        ("DB_PASSWORD={}", "letmein"),
+        ("DB_PASSW0RD={}", "hunter2"),
+        ("DB_PASSWQRD={}", "hunter2"),
+        ("password: {}", "changeme"),
+        ("PASSWORD={}", "a(b[1.x$"),
+        ("password = '{}'", "two words"),
+        ('"client_secret": "{}",', SHA),
+        ("Authorization: Bearer {}", SHA),
+        ("postgres://app:{}@db:5432/x", "p4ss"),
+        ("https://x.test/?token={}&page=2", BODY),
+        ("mysql -u root -p{} shop", "tiger99"),
+        ("密码：{}", "Abc@1234"),
+        ("密码是{}，别告诉别人", "tiger99"),
+        ("密钥: {}", SHA),
+        ("令牌 {}", BODY),
+        ('"key": "-----BEGIN PRIVATE KEY-----\\n{}"', PEM[0]),
+    ],
+)
+def test_secrets_are_masked_and_nothing_else(template, secret):
+    text, (kind,) = mask_text(template.format(secret))
+    assert text == template.format(f"[masked {kind}]")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"commit {SHA}",
+        f"cache_key = '{SHA}'",
+        f"next_page_token: {BODY}",
+        f"id: req_{BODY}",
+        f"sha512-{(BODY * 3)[:86]}==",
+        "PASSWORD_FILE=/run/secrets/db",
+        "PWD=/home/li/app",
+        'password = form["pw"]',
+        "password = hashedPassword",
+        "self.password = password",
+        "login(user, password=args.password)",
+        "password: str | None = None",
+        "private_key: ed25519.Ed25519PrivateKey,",
+        "DB_PASSWORD=${DB_PASSWORD}",
+        "API_KEY=your-api-key-here",
+        "Password: ********",
+        "[sudo] password for li:",
+        '"password": "Enter your password",',
+        '"passed": "green",',
+        "max_tokens=4096",
+        "密码：请输入",
+        "pip install sk-learn-extra-tools-package",
+        "http://localhost:8080/@me",
+    ],
+)
+def test_hashes_ids_paths_and_code_are_left_alone(line):
+    assert mask_text(line) == (line, ())
+
+
+@given(st.text(string.printable + "密码：令牌", max_size=80))
+def test_masking_twice_changes_nothing_more(text):
+    once, _ = mask_text(f"TOKEN={GITHUB}\n{text}")
+    assert GITHUB not in once
+    assert mask_text(once)[0] == once
+
+
+def hidden(rows, columns=80):
+    """What is masked on a grid of characters. A tab starts a cell 30 columns in."""
+    lines = [
+        Line(text, (300 * cell, 20 * y, 300 * cell + 10 * len(text), 20 * y + 16), (1,) * len(text))
+        for y, row in enumerate(rows)
+        for cell, text in enumerate(row.split("\t"))
+    ]
+    secrets = find_secrets(lines, 10 * columns)
+    return ["".join(lines[i].text[a:b] for i, a, b in secret.parts) for secret in secrets]
+
+
+@pytest.mark.parametrize("cut", range(18, 61, 3))
+@pytest.mark.parametrize("secret", [GITHUB, SHA])
+def test_a_secret_is_found_wherever_it_wraps(cut, secret):
+    line = f"$ export CI_API_TOKEN={secret}"
+    rows = [line[at : at + cut] for at in range(0, len(line), cut)]
+    assert hidden([*rows, "$ ls"], columns=cut) == [secret]
+
+
+@pytest.mark.parametrize("following", ["DEBUG=true", SHA, "Done in 3 s", "/usr/local/bin"])
+def test_the_line_after_a_secret_is_not_its_tail(following):
+    assert hidden([f"GITHUB_TOKEN={GITHUB}", following]) == [GITHUB]
+
+
+@pytest.mark.parametrize(
+    ("rows", "found"),
+    [
+        (["Password\tTiger@2031", f"Commit\t{SHA}"], ["Tiger@2031"]),
+        (["API key", SHA], [SHA]),
+        (["Name\tToken", f"ci\t{SHA}", f"web\t{BODY}"], [SHA, BODY]),
+        (["Password", "Forgot it?"], []),
+        ([f"TOKEN={SHA}", "", f"echo {SHA}"], [SHA, SHA]),
+        (["-----BEGIN EC PRIVATE KEY-----", *PEM, "Zq==", "-----END EC PRIVATE KEY-----"], ["".join(PEM) + "Zq=="]),
+        ([*PEM, "-----END PRlVATE KEY-----", "$ ls"], ["".join(PEM)]),
+        (["-----BEGIN CERTIFICATE-----", *PEM, "-----END CERTIFICATE-----"], []),
+    ],
+)  # fmt: skip
+def test_labels_columns_repeats_and_key_blocks(rows, found):
+    assert hidden(rows) == found
+
+
+def test_a_secret_leaves_neither_as_pixels_nor_as_text(glass, vlm):
+    image = screen(["Deploy log", f"TOKEN={BODY}", f"commit {SHA}"])
+    answer = glass.ask(image, f"Is {GITHUB} valid?")
+    (request,) = vlm.requests
+    assert answer.masked == ("token", "token")
+    assert BODY[:8] not in request.text
+    assert "[masked token]" in request.text
+    upload = opened(request.images[0])
+    line = glass.read(image).lines[1]
+    assert len(upload.crop(line.box_of(7, len(line.text))).getcolors()) == 1
+    _, top, _, bottom = ImageChops.difference(upload, image).getbbox()
+    assert line.box[1] - 8 < top < bottom < line.box[3] + 8
+
+
+def test_a_region_without_the_label_is_still_masked(glass, vlm):
+    image = screen("DB_PASSWORD=tigermaple77")
+    box = glass.read(image).lines[0].box_of(13, 24)
+    assert glass.ask(image, region=box).masked == ("password",)
+    assert "maple" not in vlm.requests[0].text
+    assert len(opened(vlm.requests[0].images[0]).getcolors()) == 1
+
+
+def test_a_secret_in_the_answer_is_masked(glass, vlm, shot):
+    vlm.script(Reply.text(f"It says {GITHUB}"))
+    assert glass.ask(shot).text == "It says [masked token]"
+
+
+def test_masking_can_be_switched_off_and_read_never_masks(make_glass, vlm):
+    image = screen("PASSWORD=tiger77")
+    assert make_glass(mask_secrets=False).ask(image).masked == ()
+    assert "tiger77" in vlm.requests[0].text
+    assert "tiger77" in make_glass().read(image).text
+
+
+def test_nothing_is_uploaded_when_the_reader_fails(make_glass, vlm, shot, monkeypatch):
+    monkeypatch.setattr(readglass.reader, "read_image", lambda *_: 1 / 0)
+    with pytest.raises(ReaderError, match="not uploaded"):
+        make_glass().ask(shot)
+    assert "could not be seen" in make_glass().note(shot.read_bytes()).text
+    assert not vlm.requests
+    assert make_glass(mask_secrets=False).ask(shot).model == "mock-vlm"
