@@ -1,0 +1,84 @@
+"""The plugin's folder in dsh's home, which all profiles share.
+
+Beside a copy of `plugin/` it holds `install.json` (the Python to run), `offer.json` (what the
+engine last offered the model) and `status/` (what each profile's last start lost).
+"""
+
+import hashlib
+import json
+import sys
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from readglass.dsh.files import read_json, replace
+from readglass.dsh.home import DshHome
+from readglass.version import __version__
+
+PLUGIN = "readglass"
+REPAIR = "readglass-web-repair"
+_SOURCES = {PLUGIN: "plugin", REPAIR: "web-repair"}
+
+
+def folder_of(home: DshHome, name: str = PLUGIN) -> Path:
+    return home.path / "readglass-bundles" / name
+
+
+@cache
+def fingerprint() -> str:
+    """Tells this release's plugin from any other."""
+    digest = hashlib.sha256()
+    for name, content in _files(PLUGIN).items():
+        digest.update(b"%s %d %s" % (name.encode(), len(content), content))
+    return digest.hexdigest()[:16]
+
+
+def write_plugin(folder: Path, offer: Mapping[str, Any]) -> None:
+    """Make `folder` this release's plugin, run by this Python."""
+    install = {"version": 1, "python": sys.executable, "fingerprint": fingerprint()}
+    _write(folder, {**_files(PLUGIN), "install.json": json.dumps(install).encode()})
+    write_offer(folder, offer)
+
+
+def write_offer(folder: Path, offer: Mapping[str, Any]) -> None:
+    _write(folder, {"offer.json": json.dumps(offer).encode()})
+
+
+def write_repair(folder: Path) -> None:
+    _write(folder, _files(REPAIR))
+
+
+def install_record(folder: Path) -> dict[str, Any]:
+    return read_json(folder / "install.json")
+
+
+def lost_features(folder: Path, profile: str) -> dict[str, str] | None:
+    """Each feature that the profile's last run lost, with the reason. None before the first."""
+    return read_json(status_file(folder, profile)).get("lost")
+
+
+def status_file(folder: Path, profile: str) -> Path:
+    return folder / "status" / f"{profile}.json"
+
+
+def _write(folder: Path, files: Mapping[str, bytes]) -> None:
+    changed = [
+        name
+        for name, content in files.items()
+        if not (folder / name).is_file() or (folder / name).read_bytes() != content
+    ]
+    for name in changed:
+        replace(folder / name, files[name])
+    if any(name.startswith("web/") for name in changed):
+        # Browsers cache all of the page's scripts by this one's time stamp.
+        (folder / "web" / "client.js").touch()
+
+
+@cache
+def _files(bundle: str) -> dict[str, bytes]:
+    source = Path(__file__).with_name(_SOURCES[bundle])
+    paths = (path for path in sorted(source.rglob("*.*")) if path.suffix != ".ts")
+    files = {path.relative_to(source).as_posix(): path.read_bytes() for path in paths}
+    manifest = {**json.loads(files["package.json"]), "version": __version__}
+    return files | {"package.json": json.dumps(manifest, indent=2).encode()}

@@ -1,0 +1,68 @@
+"""What `readglass doctor` says about dsh."""
+
+import shutil
+from collections.abc import Iterator
+
+from readglass.doctor import Check
+from readglass.dsh import bundle
+from readglass.dsh.home import DshHome
+from readglass.dsh.importer.find import Search
+from readglass.dsh.install import has_plugin, needs_repair
+from readglass.dsh.profile import Profile
+from readglass.errors import SettingsError
+
+_INSTALL = "run `readglass install dsh`"
+
+
+def run_checks(home: DshHome) -> list[Check]:
+    """Empty where dsh has never been used."""
+    try:
+        return list(_checks(home))
+    except SettingsError as error:
+        return [Check("dsh", "fail", str(error))]
+
+
+def _checks(home: DshHome) -> Iterator[Check]:
+    profiles = home.profiles()
+    if any(map(has_plugin, profiles)):
+        yield from _plugin_checks(home)
+        for profile in profiles:
+            yield from _profile_checks(home, profile)
+    elif profiles:
+        yield Check("dsh", "warn", f"the plugin is not installed in {home.path}; {_INSTALL}")
+    running = (finding.plugin.repository for finding in Search(home).findings() if finding.running)
+    for name in dict.fromkeys(running):
+        yield Check("dsh", "warn", f"{name} is still on; `readglass import` takes over from it")
+
+
+def _plugin_checks(home: DshHome) -> Iterator[Check]:
+    record = bundle.install_record(bundle.folder_of(home))
+    if not record:
+        yield Check("dsh", "fail", f"the plugin's files are gone; {_INSTALL}")
+    elif not shutil.which(record["python"]):
+        yield Check("dsh", "fail", f"the plugin's Python, {record['python']}, is gone; {_INSTALL}")
+    elif record["fingerprint"] != bundle.fingerprint():
+        yield Check("dsh", "warn", f"the plugin is from another version of readglass; {_INSTALL}")
+
+
+def _profile_checks(home: DshHome, profile: Profile) -> Iterator[Check]:
+    name = f"dsh {profile.name}"
+    if not has_plugin(profile):
+        yield Check(name, "warn", f"the plugin is off or not installed in this profile; {_INSTALL}")
+        return
+    if not profile.package(bundle.PLUGIN).exists():
+        yield Check(name, "fail", f"{profile.package(bundle.PLUGIN)} is gone; {_INSTALL}")
+        return
+    if needs_repair(profile):
+        yield Check(
+            name,
+            "warn",
+            f"the dsh from PyPI needs a repair to load its page; {_INSTALL}",
+        )
+    lost = bundle.lost_features(bundle.folder_of(home), profile.name)
+    if lost is None:
+        yield Check(name, "ok", "installed; dsh has not loaded it yet")
+    elif not lost:
+        yield Check(name, "ok", "every feature worked when dsh last ran")
+    for feature, reason in (lost or {}).items():
+        yield Check(name, "fail" if feature == "engine" else "warn", f"{feature}: {reason}")

@@ -1,0 +1,102 @@
+"""The plugin's calls for a conversation: images, their notes, and the tools."""
+
+import asyncio
+import base64
+import io
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from readglass import Glass, Note, SourceError, tools, wording
+from readglass.dsh.home import DshHome
+from readglass.dsh.reach import reach_in
+from readglass.dsh.retries import Retries
+from readglass.geometry import Box
+from readglass.glass import MAX_SOURCES
+from readglass.images.picture import Picture
+from readglass.models.dsh import Ask, DshModels
+
+_MOST_EARLIER_IMAGES = 50
+_PREVIEW_SIZE = (2048, 4096)
+
+
+@dataclass(frozen=True)
+class Conversation:
+    glass: Glass
+    home: DshHome
+
+    async def keep(self, _: Ask, attachment: str, data: str) -> None:
+        await self.glass.akeep(base64.b64decode(data), alias=attachment)
+
+    async def read(
+        self, ask: Ask, message: str, attachment: str, focus: str, provider: str, owed: str | None
+    ) -> dict[str, Any]:
+        """A note to add, if any, and the seconds before this image is worth asking about again.
+
+        `owed` is what its last note lacks.
+        """
+        retries = Retries(self.glass, message, attachment)
+        if owed and not retries.begin():
+            return {"note": None, "pause": retries.pause}
+        note = await self.glass.anote(
+            attachment,
+            focus=focus,
+            reach=reach_in(self.glass, self.home, ask),
+            host=DshModels(ask, provider),
+        )
+        lacks = _lacks(note)
+        if owed or lacks:
+            retries.failed(may_pass=note.retry)
+        if owed == "description":
+            text = note.description
+        else:
+            text = None if owed and lacks == "reading" else note.text
+        facts = {
+            "text": text,
+            "placeholder": wording.placeholder(attachment),
+            "owed": lacks,
+            "trouble": note.cause if lacks else None,
+            "local": bool(note.width),
+            "model": note.model,
+            "seconds": round(note.seconds, 2),
+            "masked": note.masked,
+        }
+        return {"note": facts if text else None, "pause": retries.pause if lacks or owed else 0}
+
+    async def earlier(self, _: Ask, attachments: list[str]) -> str:
+        has_tools = bool(tools.definitions(self.glass.lenient_settings))
+        return wording.earlier_images(attachments[-_MOST_EARLIER_IMAGES:], tools=has_tools)
+
+    async def tool(
+        self, ask: Ask, name: str, arguments: Any, provider: str | None, cwd: str
+    ) -> str:
+        reach = reach_in(self.glass, self.home, ask, cwd)
+        host = DshModels(ask, provider)
+        return await tools.call(self.glass, name, arguments, reach=reach, host=host)
+
+    async def previews(
+        self, ask: Ask, name: str, arguments: Any, cwd: str | None = None
+    ) -> list[dict[str, Any]]:
+        """What a tool call looked at, for the Web UI. It is opened again, so nothing is kept."""
+        view = tools.parse(name, arguments)
+        reach = reach_in(self.glass, self.home, ask, cwd)
+        previews = []
+        for source in view.sources[:MAX_SOURCES]:
+            with suppress(SourceError):
+                picture = await self.glass.aopen(source, page=view.page, reach=reach)
+                previews.append(await asyncio.to_thread(_preview, picture, view.region))
+        return previews
+
+
+def _preview(picture: Picture, region: Box | None) -> dict[str, Any]:
+    image = picture.image.crop(picture.box(region))
+    image.thumbnail(_PREVIEW_SIZE)
+    image.save(jpeg := io.BytesIO(), "JPEG", quality=90)
+    url = f"data:image/jpeg;base64,{base64.b64encode(jpeg.getvalue()).decode()}"
+    return {"url": url, "name": picture.name, "width": image.width, "height": image.height}
+
+
+def _lacks(note: Note) -> str | None:
+    if note.cause is None or note.description:
+        return None
+    return "description" if note.width else "reading"

@@ -1,0 +1,1 @@
+"""Taking over from five older vision plugins of dsh."""

@@ -1,0 +1,24 @@
+/** @import { Session } from './dsh.js' */
+/** @import { Image } from './notes.js' */
+
+/** Which images are being read, for the Web UI. `revision` changes whenever that does. */
+export class Progress {
+  revision = Date.now()
+  /** @type {Set<{ session: string, attachment: string }>} */
+  reading = new Set()
+
+  /**
+   * @param {Session} session
+   * @param {Image[]} images
+   * @returns {() => void} To be called when their notes are in the conversation.
+   */
+  begin(session, images) {
+    const items = images.map(({ ref }) => ({ session: session.id, attachment: ref.attachmentId }))
+    for (const item of items) this.reading.add(item)
+    this.revision++
+    return () => {
+      for (const item of items) this.reading.delete(item)
+      this.revision++
+    }
+  }
+}

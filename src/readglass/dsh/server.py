@@ -1,0 +1,78 @@
+"""The engine process that the plugin starts: `python -m readglass.dsh.server FOLDER FINGERPRINT`.
+
+The arguments are the plugin's folder and the fingerprint of the JavaScript that dsh has loaded.
+"""
+
+import asyncio
+import os
+import signal
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from readglass import Glass, ReadglassError
+from readglass.dsh import bundle
+from readglass.dsh.card import Card
+from readglass.dsh.channel import Channel, Method
+from readglass.dsh.conversation import Conversation
+from readglass.dsh.home import DshHome
+from readglass.dsh.offer import offer_of
+from readglass.models.dsh import Ask
+
+
+def methods_of(folder: Path, loaded_fingerprint: str) -> dict[str, Method]:
+    home = DshHome.locate()
+
+    async def find_key(variable: str) -> str | None:
+        return await asyncio.to_thread(home.key, variable)
+
+    glass = Glass(find_key=find_key)
+    conversation, card = Conversation(glass, home), Card(glass)
+
+    async def ping(_: Ask) -> None:
+        pass
+
+    async def offer(_: Ask) -> dict[str, Any]:
+        terms = offer_of(glass)
+        if terms["admitsImages"]:
+            threading.Thread(target=_warm_up, args=(glass,), daemon=True).start()
+        if loaded_fingerprint != bundle.fingerprint():
+            return terms | {"outdated": _update_plugin(folder, terms)}
+        with suppress(OSError):
+            bundle.write_offer(folder, terms)
+        return terms
+
+    calls: list[Method] = [
+        *(ping, offer),
+        *(conversation.keep, conversation.read, conversation.earlier, conversation.tool),
+        *(conversation.previews, card.card, card.save, card.clear, card.test),
+    ]
+    return {call.__name__: call for call in calls}
+
+
+def _warm_up(glass: Glass) -> None:
+    with suppress(ReadglassError):  # The first image will report it.
+        glass.warm_up()
+
+
+def _update_plugin(folder: Path, terms: dict[str, Any]) -> str:
+    try:
+        bundle.write_plugin(folder, terms)
+    except OSError as error:
+        return f"the plugin is out of date ({error.strerror}); run `readglass install dsh`"
+    return "readglass was upgraded and has updated its plugin; restart dsh to load it"
+
+
+async def _serve(folder: Path, loaded_fingerprint: str) -> None:
+    # The protocol keeps the pipe to itself: whatever a library prints goes to standard error.
+    outgoing = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+    await Channel(sys.stdin.buffer, outgoing, methods_of(folder, loaded_fingerprint)).serve()
+    os._exit(0)  # dsh has gone, so no thread's result is worth waiting for.
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C in dsh's terminal is for dsh.
+    asyncio.run(_serve(Path(sys.argv[1]), sys.argv[2]))

@@ -1,0 +1,132 @@
+"""`install dsh`, `uninstall dsh` and the doctor's checks, on files alone."""
+
+import json
+import os
+import sys
+
+import pytest
+
+from readglass.dsh.checks import run_checks
+from readglass.dsh.home import DshHome
+
+WEB = {
+    "name": "dsh-profile-web",
+    "private": True,
+    "description": "我的配置",
+    "dependencies": {"another": "^1.0.0"},
+    "dsh": {"profile": {"bundles": ["@deepseek-ai/dsh-base", "@deepseek-ai/dsh-web-app"]}},
+}
+
+
+def tree(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def bundles(home, profile):
+    return DshHome(home).profile(profile).bundles()[2:]
+
+
+def add_profile(home, name, text=None):
+    (folder := home / "profiles" / name).mkdir(parents=True)
+    (folder / "package.json").write_bytes((text or json.dumps(WEB, ensure_ascii=False)).encode())
+    (folder / "cordis.patch.yml").write_text("# mine\n[]\n")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(WEB, indent=2, ensure_ascii=False) + "\n",
+        json.dumps(WEB, indent="\t", ensure_ascii=False).replace("\n", "\r\n") + "\r\n",
+        json.dumps(WEB, ensure_ascii=False),
+    ],
+    ids=["dsh", "windows", "one line"],
+)
+def test_installing_can_be_repeated_and_uninstalling_leaves_no_trace(command, dsh_home, text):
+    add_profile(dsh_home, "web", text)
+    add_profile(dsh_home, "mine", text)
+    before = tree(dsh_home)
+
+    assert "profiles mine, web" in command("install", "dsh", "--repair-web").out
+    installed = tree(dsh_home)
+    assert bundles(dsh_home, "web") == ["readglass-web-repair", "readglass"]
+    assert (dsh_home / "profiles/web/node_modules/readglass/host/index.js").is_file()
+    assert not any("@deepseek-ai" in path.parts for path in installed)
+    command("install", "dsh")
+    assert tree(dsh_home) == installed
+
+    command("uninstall", "dsh")
+    assert tree(dsh_home) == before
+    assert "not installed" in command("uninstall", "dsh").out
+
+
+def test_a_home_that_dsh_has_not_made_yet_gets_the_usual_profiles(command, dsh_home):
+    command("install", "dsh", "--no-repair-web")
+    assert bundles(dsh_home, "web") == bundles(dsh_home, "headless") == ["readglass"]
+    command("uninstall", "dsh")
+    assert not dsh_home.exists()
+
+
+def test_one_profile_at_a_time(command, dsh_home):
+    add_profile(dsh_home, "web")
+    command("install", "dsh", "--profile", "sdk", "--profile", "acp")
+    assert bundles(dsh_home, "web") == []
+    command("uninstall", "dsh", "--profile", "sdk")
+    assert (dsh_home / "profiles/acp/node_modules/readglass/package.json").is_file()
+    assert not (dsh_home / "profiles/sdk").exists()
+
+    result = command("install", "dsh", "--profile", "webb", status=2)
+    assert "Did you mean web?" in result.err
+
+
+@pytest.mark.parametrize(
+    ("launcher", "repaired"),
+    [("from deepseek_harness_runtime import main", True), ("#!/usr/bin/env node", False)],
+)
+def test_the_page_repair_is_offered_for_the_host_from_pypi(
+    command, dsh_home, tmp_path, monkeypatch, launcher, repaired
+):
+    (folder := tmp_path / "bin").mkdir()
+    (dsh := folder / ("dsh.cmd" if os.name == "nt" else "dsh")).write_text(launcher)
+    dsh.chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder))
+    assert ("small repair" in command("install", "dsh").out) == repaired
+    assert ("readglass-web-repair" in bundles(dsh_home, "web")) == repaired
+    assert bundles(dsh_home, "headless") == ["readglass"]
+
+
+def test_a_python_in_a_cache_is_refused_with_the_remedy(command, dsh_home, tmp_path, monkeypatch):
+    (environment := tmp_path / "uv" / "archive-v0" / "abc").mkdir(parents=True)
+    (environment / "CACHEDIR.TAG").touch()  # uv marks every environment so, lasting ones too.
+    monkeypatch.setattr(sys, "prefix", str(environment))
+    command("install", "dsh")
+    command("uninstall", "dsh")
+
+    (tmp_path / "uv" / "CACHEDIR.TAG").touch()
+    assert "uv tool install" in command("install", "dsh", status=1).err
+    assert not dsh_home.exists()
+
+
+@pytest.mark.parametrize("text", ["{", "[]", '{"dsh": {}}'])
+def test_a_broken_manifest_stops_the_install_before_any_change(command, dsh_home, text):
+    add_profile(dsh_home, "headless")
+    add_profile(dsh_home, "web", text)
+    before = tree(dsh_home)
+    assert "package.json" in command("install", "dsh", status=1).err
+    assert tree(dsh_home) == before
+
+
+def test_the_doctor_follows_the_install(command, dsh_home):
+    def report():
+        return {check.name: (check.status, check.detail) for check in run_checks(DshHome(dsh_home))}
+
+    assert report() == {}
+    add_profile(dsh_home, "web")
+    assert "not installed" in report()["dsh"][1]
+    command("install", "dsh", "--repair-web")
+    assert report() == {"dsh web": ("ok", "installed; dsh has not loaded it yet")}
+    add_profile(dsh_home, "later")
+    assert report()["dsh later"][0] == "warn"
+    (dsh_home / "profiles/web/node_modules/readglass").unlink()
+    assert report()["dsh web"][0] == "fail"
+    command("install", "dsh", "--repair-web")
+    assert {status for status, _ in report().values()} == {"ok"}
