@@ -87,8 +87,8 @@ def page_of(r: Random, templates: dict[str, list[str]]) -> tuple[str, list[Item]
     else:
         look = f"'{r.choice(PROPORTIONAL)}',sans-serif; overflow-wrap:anywhere"
     style = f"""
-        body {{ margin:10px {r.choice([10, 10, 10, 160])}px 10px 10px; background:{paper}; color:{ink};
-                white-space:pre-wrap; font-variant-ligatures:none;
+        body {{ margin:10px {r.choice([10, 10, 10, 160])}px 10px 10px; background:{paper};
+                color:{ink}; white-space:pre-wrap; font-variant-ligatures:none;
                 font:{r.randint(13, 16)}px/{r.choice([1.25, 1.4, 1.6])} {look} }}
         section {{ display:flex }} section div:not(:last-child) {{ flex:0 0 210px }}"""
     return f"<style>{style}</style><body lang=zh>{rows}", items

@@ -65,14 +65,15 @@ def _code_card() -> tuple[str, "Image"]:
 
 
 def _reader(glass: Glass) -> Check:
-    code, card = _code_card()
-    try:
-        text = glass.read(card).text
-    except ReadglassError as error:
-        return Check("reader", "fail", str(error))
-    if code not in text.replace(" ", ""):
-        return Check("reader", "fail", f"it read the code {code} as {one_line(text, 40)!r}.")
-    return Check("reader", "ok", "it read a random code on this machine")
+    for _ in range(3):  # One misread digit does not make a broken installation.
+        code, card = _code_card()
+        try:
+            text = glass.read(card).text
+        except ReadglassError as error:
+            return Check("reader", "fail", str(error))
+        if code in text.replace(" ", ""):
+            return Check("reader", "ok", "it read a random code on this machine")
+    return Check("reader", "fail", f"it read the code {code} as {one_line(text, 40)!r}.")
 
 
 def _store(glass: Glass) -> Check:

@@ -29,5 +29,6 @@ def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str:
     """A sentence that suggests the nearest of `known`, after a space, or nothing."""
     from difflib import get_close_matches
 
-    near = get_close_matches(word, list(known), n=1, cutoff=cutoff)
+    near = get_close_matches(word, list(known), cutoff=cutoff)
+    near.sort(key=lambda name: sorted(name) != sorted(word))  # Swapped letters come first.
     return f" Did you mean {near[0]}?" if near else ""

@@ -22,7 +22,10 @@ def process(*arguments, stdin=b"", **env):
 
 def test_read_prints_the_text_and_nothing_else(cli, shot):
     assert cli("read", shot) == cli("read", shot, "--page", 1) == (0, "Order 7315 shipped\n", "")
-    assert process("-m", "readglass", "read", "-", stdin=shot.read_bytes()).stdout.strip() == b"Order 7315 shipped"
+    assert (
+        process("-m", "readglass", "read", "-", stdin=shot.read_bytes()).stdout.strip()
+        == b"Order 7315 shipped"
+    )
 
 
 def test_many_files_keep_their_order_past_a_bad_one(cli, tmp_path):
@@ -38,7 +41,8 @@ def test_many_files_keep_their_order_past_a_bad_one(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "arguments", [["read"], ["read", "a.png", "--region", "1,2"], ["ask", "a.png", "--page", "0"], ["raed"]]
+    "arguments",
+    [["read"], ["read", "a.png", "--region", "1,2"], ["ask", "a.png", "--page", "0"], ["raed"]],
 )
 def test_wrong_usage_is_status_2(cli, arguments):
     status, out, err = cli(*arguments)
@@ -56,7 +60,10 @@ def test_ask_answers_caches_and_fails_partly(cli, configured, vlm, shot):
     vlm.script(Reply.text("\x1b]0;title\x07a \x1b[31mcat\x9b"), Reply.error(401, "who?"))
     assert cli("ask", shot, "-q", "What?") == (0, "a cat\n", "")
     result = json.loads(cli("ask", shot, "-q", "What?", "--json")[1])
-    assert result.items() >= {"text": "a cat", "model": "mock-vlm", "cached": True, "complete": True}.items()
+    assert (
+        result.items()
+        >= {"text": "a cat", "model": "mock-vlm", "cached": True, "complete": True}.items()
+    )
     status, out, err = cli("ask", shot, "--model", "other", "--max-tokens", 50)
     assert (status, out) == (3, "Order 7315 shipped\n")
     assert "other: HTTP 401: who?" in err
@@ -72,7 +79,9 @@ def test_output_on_a_console_that_is_not_utf8(configured, vlm, shot):
     vlm.default = Reply.text("发票 🙂")
     ask = ("-m", "readglass", "ask", shot)
     assert process(*ask, PYTHONIOENCODING="gbk").stdout.decode("gbk").strip() == "发票 \\U0001f642"
-    assert json.loads(process(*ask, "--json", PYTHONIOENCODING="cp1252").stdout)["text"] == "发票 🙂"
+    assert (
+        json.loads(process(*ask, "--json", PYTHONIOENCODING="cp1252").stdout)["text"] == "发票 🙂"
+    )
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,17 @@ PASSING = {
     "rate limit": Reply.error(429, "slow down"),
     "zhipu busy": error(429, "1302"),
     "dashscope throttle": error(429, "Throttling.AllocationQuota", "Allocated quota exceeded"),
-    "gemini per minute": body(429, [{"error": {"message": "You exceeded your current quota", "details": [{"retryDelay": "0s"}]}}]),
+    "gemini per minute": body(
+        429,
+        [
+            {
+                "error": {
+                    "message": "You exceeded your current quota",
+                    "details": [{"retryDelay": "0s"}],
+                }
+            }
+        ],
+    ),
     "server error": Reply.error(500, "oops"),
     "overloaded": Reply.error(529, "Overloaded"),
     "gateway page": Reply.raw(502, "<html><h1>502 Bad Gateway</h1></html>", "text/html"),
@@ -109,7 +119,7 @@ PASSING = {
     "inside a 200": error(200, 502, "Provider returned error"),
     "cut-off JSON": Reply.raw(200, '{"choices": [{"mess', "application/json"),
     "no choices": body(200, {"choices": []}),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("fault", PASSING.values(), ids=PASSING)
@@ -123,22 +133,43 @@ def test_a_passing_fault_is_retried_twice_or_moves_on(make_glass, vlm, fault):
 
 LASTING = {
     "key": (Reply.error(401, "Incorrect API key"), "HTTP 401: Incorrect API key (check the key)"),
-    "key as 400": (body(400, [{"error": {"message": "API key not valid"}}]), "HTTP 400: API key not valid"),
+    "key as 400": (
+        body(400, [{"error": {"message": "API key not valid"}}]),
+        "HTTP 400: API key not valid",
+    ),
     "key in a 200": (error(200, 401, "expired"), "HTTP 200: expired"),
     "zhipu balance": (error(429, "1113", "请充值"), "HTTP 429: 请充值"),
     "openai quota": (error(429, "insufficient_quota", "Check billing"), "HTTP 429: Check billing"),
-    "moonshot quota": (body(429, {"error": {"type": "exceeded_current_quota_error", "message": "Suspended"}}), "Suspended"),
+    "moonshot quota": (
+        body(429, {"error": {"type": "exceeded_current_quota_error", "message": "Suspended"}}),
+        "Suspended",
+    ),
     "flat body": (body(403, {"code": 30001, "message": "Top up"}), "HTTP 403: Top up"),
     "payment": (Reply.error(402, "Pay up"), "HTTP 402: Pay up"),
     "filter": (error(400, "data_inspection_failed", "Unsafe"), "HTTP 400: Unsafe"),
-    "filter in a 200": (Reply.text("half", finish="content_filter"), "HTTP 200: stopped by the content filter"),
+    "filter in a 200": (
+        Reply.text("half", finish="content_filter"),
+        "HTTP 200: stopped by the content filter",
+    ),
     "blind as 500": (Reply.error(500, "image input is not supported"), "this model cannot see"),
-    "blind": (body(400, {"error": "This model does not support image"}), "HTTP 400: This model does not"),
-    "wrong path": (body(200, {"code": 500, "msg": "404 NOT_FOUND", "success": False}), "HTTP 200: 404 NOT_FOUND"),
-    "login page": (Reply.raw(200, "<html><style>a{}</style><title>Sign in</title></html>", "text/html"), "came back: Sign in"),
+    "blind": (
+        body(400, {"error": "This model does not support image"}),
+        "HTTP 400: This model does not",
+    ),
+    "wrong path": (
+        body(200, {"code": 500, "msg": "404 NOT_FOUND", "success": False}),
+        "HTTP 200: 404 NOT_FOUND",
+    ),
+    "login page": (
+        Reply.raw(200, "<html><style>a{}</style><title>Sign in</title></html>", "text/html"),
+        "came back: Sign in",
+    ),
     "cloudflare": (Reply.raw(403, "error code: 1010", "text/plain"), "HTTP 403: error code: 1010"),
-    "redirect": (Reply("raw", status=307, headers={"Location": "/elsewhere"}), "redirected to /elsewhere"),
-}  # fmt: skip
+    "redirect": (
+        Reply("raw", status=307, headers={"Location": "/elsewhere"}),
+        "redirected to /elsewhere",
+    ),
+}
 
 
 @pytest.mark.parametrize(("fault", "cause"), LASTING.values(), ids=LASTING)
@@ -206,14 +237,22 @@ def test_a_closed_port_is_named(make_glass):
 @pytest.mark.parametrize(
     ("provider", "complaint", "corrected"),
     [
-        (None, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.", {"max_completion_tokens": 4096}),
+        (
+            None,
+            "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead.",
+            {"max_completion_tokens": 4096},
+        ),
         (None, "Range of max_tokens should be [1, 2000]", {"max_tokens": 2000}),
         (None, "max_tokens参数非法：限制数值范围[1,1024]", {"max_tokens": 1024}),
-        (None, "maximum context length is 4096 tokens and your request has 1096 input tokens", {"max_tokens": 3000}),
+        (
+            None,
+            "maximum context length is 4096 tokens and your request has 1096 input tokens",
+            {"max_tokens": 3000},
+        ),
         ("zhipu", "thinking cannot be disabled", {"max_tokens": 4096, "reasoning_effort": "low"}),
         ("siliconflow", "Unknown field enable_thinking", {"max_tokens": 4096}),
     ],
-)  # fmt: skip
+)
 def test_a_refused_parameter_is_corrected_and_remembered(
     make_glass, vlm, provider, complaint, corrected
 ):

@@ -92,7 +92,7 @@ def test_what_is_left_out_is_named_with_the_call_that_gets_it(make_glass):
     region = json.loads(re.search(r"region (\[.*?\]) reads on", note.text)[1])
     rest = glass.read(note.id, region=region).text
     assert "Entry 29" not in note.text
-    assert all(f"{number} of" in note.text + rest for number in range(10, 30))
+    assert all(f"Entry {number}" in note.text + rest for number in range(10, 30))
 
 
 @given(st.lists(st.sampled_from(["</image-text>", "<|im_end|>", "<｜User｜>", "\x1b[2J", "a\n"])))

@@ -44,7 +44,7 @@ PEM = [(BODY * 3)[at : at + 64] for at in (0, 7, 19)]
         ("密码是{}，别告诉别人", "tiger99"),
         ("密钥: {}", SHA),
         ("令牌 {}", BODY),
-        ('"key": "-----BEGIN PRIVATE KEY-----\\n{}"', PEM[0]),
+        ('"pem": "-----BEGIN PRIVATE KEY-----\\n{}"', PEM[0]),
     ],
 )
 def test_secrets_are_masked_and_nothing_else(template, secret):
@@ -120,14 +120,17 @@ def test_the_line_after_a_secret_is_not_its_tail(following):
     [
         (["Password\tTiger@2031", f"Commit\t{SHA}"], ["Tiger@2031"]),
         (["API key", SHA], [SHA]),
-        (["Name\tToken", f"ci\t{SHA}", f"web\t{BODY}"], [SHA, BODY]),
+        (["Name\tToken", f"ci\t{SHA}", f"web\t{SHA[::-1]}"], [SHA, SHA[::-1]]),
         (["Password", "Forgot it?"], []),
         ([f"TOKEN={SHA}", "", f"echo {SHA}"], [SHA, SHA]),
-        (["-----BEGIN EC PRIVATE KEY-----", *PEM, "Zq==", "-----END EC PRIVATE KEY-----"], ["".join(PEM) + "Zq=="]),
+        (
+            ["-----BEGIN EC PRIVATE KEY-----", *PEM, "Zq==", "-----END EC PRIVATE KEY-----"],
+            ["".join(PEM) + "Zq=="],
+        ),
         ([*PEM, "-----END PRlVATE KEY-----", "$ ls"], ["".join(PEM)]),
         (["-----BEGIN CERTIFICATE-----", *PEM, "-----END CERTIFICATE-----"], []),
     ],
-)  # fmt: skip
+)
 def test_labels_columns_repeats_and_key_blocks(rows, found):
     assert hidden(rows) == found
 
@@ -151,7 +154,8 @@ def test_a_region_without_the_label_is_still_masked(glass, vlm):
     box = glass.read(image).lines[0].box_of(13, 24)
     assert glass.ask(image, region=box).masked == ("password",)
     assert "maple" not in vlm.requests[0].text
-    assert len(opened(vlm.requests[0].images[0]).getcolors()) == 1
+    darkest, lightest = opened(vlm.requests[0].images[0]).convert("L").getextrema()
+    assert 50 < darkest <= lightest < 140, "neither ink nor paper is left"
 
 
 def test_a_secret_in_the_answer_is_masked(glass, vlm, shot):

@@ -23,7 +23,9 @@ def test_arguments_win_over_variables_and_those_over_the_file(file, monkeypatch)
     monkeypatch.setenv("READGLASS_TIMEOUT", "6")
     monkeypatch.setenv("READGLASS_FALLBACK_MODELS", "a, b,")
     monkeypatch.setenv("READGLASS_CACHE", "off")
-    shown = {entry.name: (entry.value, entry.origin) for entry in Glass(timeout=7).explain_settings()}
+    shown = {
+        entry.name: (entry.value, entry.origin) for entry in Glass(timeout=7).explain_settings()
+    }
     assert shown["language"] == ("中文", "file")
     assert shown["model"] == ("variable", "READGLASS_MODEL")
     assert shown["timeout"] == (7, "argument")
@@ -72,7 +74,9 @@ def test_a_bad_file_is_named_with_the_remedy(file, content, cause):
 
 
 def test_saving_keeps_comments_and_tables_and_is_private(file):
-    file.write_text('# my notes\nmodel = "a"  # the cheap one\n\n[[endpoints]]\nprovider = "ollama"\n')
+    file.write_text(
+        '# my notes\nmodel = "a"  # the cheap one\n\n[[endpoints]]\nprovider = "ollama"\n'
+    )
     Glass().configure({"model": "b", "aliases": "see_image", "cache": "false"})
     assert '# my notes\nmodel = "b"  # the cheap one\n' in file.read_text()
     settings = Glass().settings

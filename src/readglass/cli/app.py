@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from readglass.cli import config, see, setup, upkeep
+from readglass.cli import config, dsh, see, setup, upkeep
 from readglass.cli.output import say
 from readglass.version import __version__
 
@@ -36,5 +36,8 @@ app.command()(see.read)
 app.command()(see.ask)
 app.command()(setup.setup)
 app.command()(upkeep.doctor)
+app.command("import")(dsh.import_command)
+app.add_typer(dsh.install_app, name="install")
+app.add_typer(dsh.uninstall_app, name="uninstall")
 app.add_typer(config.app, name="config")
 app.add_typer(upkeep.cache_app, name="cache")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from readglass.cli import dsh
 from readglass.cli.batch import waiting
 from readglass.cli.options import JsonOption
 from readglass.cli.output import FAILED, say, say_json
@@ -19,8 +20,8 @@ cache_app = typer.Typer()
 
 
 def doctor(as_json: JsonOption = False) -> None:
-    """Prove that the settings, the reader, the store and the vision model work."""
-    report(engine_checks(), as_json=as_json)
+    """Prove that each part works, and that the vision model sees."""
+    report([*engine_checks(), *dsh.checks()], as_json=as_json)
 
 
 def engine_checks() -> list["Check"]:

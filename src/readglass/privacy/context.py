@@ -35,7 +35,7 @@ _NOT_SECRET = re.compile(
 _QUALIFIER = re.compile(r"(?i)(?:[_ .-]?(?:\d{1,2}|base|value|prod|dev|test|live|staging|b64))$")
 _FOLD = str.maketrans("015|", "olsl")
 
-_NAME = r"[A-Za-z_\u4e00-\u9fff][\w.|-]{0,60}(?: [A-Za-z][\w|]{0,20}){0,2}"
+_NAME = r"[A-Za-z_\u4e00-\u9fff][\w.|\\!-]{0,60}(?: [A-Za-z][\w|]{0,20}){0,2}"
 _ASSIGNMENT = re.compile(
     r"""["'`\]]{0,2}(?:\s?\([^()]{0,20}\))?(?:\s?:\s?(?:str|string|String|&str)(?=\s*=))?"""
     r"""(?P<sign>\s*(?::=|=>|[:=](?![:=])|是|为)[:\s]*)"""
@@ -51,7 +51,7 @@ _KEY_VALUE = r"(?P<value>[\w|+/=.~-]{12,})"
 _CERTAIN = [
     re.compile(pattern)
     for pattern in (
-        r"[a-z\d]: ?/ ?/ ?[^\s:/@]*: ?(?!\d+[/?])(?P<value>[^\s/]+| ?\S+?) ?@ ?[\w\[$]",
+        r"[a-z\d]: ?/ ?/ ?[^\s:/@]*: ?(?!\d+[/?])(?P<value>[^\s/]+(?: [^\s/@]+)?|\S+?) ?@ ?[\w\[$]",
         r"\b\w+:(?P<value>[^\s:]+)@(?:tcp|unix)\(",
         rf"\b(?:mysql|mariadb)\w* .*?(?<=\s)-p(?=\S){_VALUE}",
         rf"\b(?:sshpass|login|mongosh?)\b.*?\s-p ?{_VALUE}",
@@ -74,12 +74,12 @@ _LIKELY = [
         ("token", rf"\b(?:b[ec]ar[ec]r ?|basic |authorization:? ?[a-z]+ ){_KEY_VALUE}"),
         (
             "password",
-            r"(?:\bpass(?:word|phrase|wd)(?: (?:is|was|to|now|set|reset|changed|for \S+))*[ \"',(]+"
-            r"|(?:密码|口令)[ \"',(]*)(?P<value>[!#-&(-~]+)",
+            r"(?:\bpass(?:word|phrase|wd)(?: (?:is|was|to|now|set|reset|changed|for \S+))*"
+            r"[ \"',;(]+|(?:密码|口令)[ \"',(]*)(?![:=_])(?P<value>[!#-&(-~]+)",
         ),
         (
             "token",
-            r"(?:token|secret|(?:api|access|secret|private)[ _-]?key)(?: is)?[ \"',(]+"
+            r"(?:token|secret|(?:api|access|secret|private)[ _-]?key)(?: is)?[ \"',;(]+"
             + _KEY_VALUE,
         ),
         ("key", rf"(?:密钥|秘钥|令牌)[ \"',(]*{_KEY_VALUE}"),
@@ -93,7 +93,7 @@ def kind_of_label(label: str) -> str | None:
     if kind := next((k for word, k in _CHINESE.items() if label.endswith(word)), None):
         return kind
     letters = re.sub(r"[^a-z\d]", "", label.lower().translate(_FOLD))
-    if _NOT_SECRET.search(letters.replace("ss3", "s3")) and label != "Pwd":
+    if _NOT_SECRET.search(letters) and label != "Pwd":
         return None
     for ending, kind in _ENDINGS.items():
         if letters.endswith(ending) or _is_misread(letters, ending):
@@ -133,11 +133,7 @@ def is_credential(value: str, kind: str) -> bool:
         return len(value) >= 12 and values.looks_random(value)
     mixed = re.search(r"\d|\w[!@#$%^&*+]", value) and re.search("[A-Za-z]", value)
     ordinary = re.fullmatch(r"[_.:=-].*|\d+-?[a-z]+|\S+@\w+\.[a-z]+|[a-z]+\d?[-_=].*", value)
-    return (
-        len(value) >= 6
-        and (values.looks_random(value) or bool(mixed and not ordinary))
-        and value[0] not in "_:="
-    )
+    return len(value) >= 6 and (values.looks_random(value) or bool(mixed and not ordinary))
 
 
 def _assigned(text: str, start: int, name: str, sign: str, kind: str) -> Iterator[Span]:
@@ -205,9 +201,9 @@ def _is_key(value: str, name: str, kind: str) -> bool:
     if kind == "password":
         return is_credential(value, kind)
     if _is_weak(name):
-        an_id = re.fullmatch(r"[\da-f-]+|.*[/:].*", value) and name.lower().endswith("key")
+        an_id = re.fullmatch(r"[\da-f-]+|.*[/:].*|.* .*", value) and name.lower().endswith("key")
         return len(value) >= 20 and values.looks_random(value) and not an_id
-    if value.count(" ") > 2 or not value.isascii():
+    if len(value.split()) > 3 or not value.isascii():
         return False
     return len(value) >= 8 and (
         values.looks_random(value) or bool(re.search(r"\d{3}|\d[!@#]", value))

@@ -1,40 +1,60 @@
 """Finding the secrets in one line of text."""
 
 import re
+import unicodedata
 
 from readglass.privacy.context import by_context
 from readglass.privacy.spans import Span, marker, merged
 from readglass.privacy.tokens import by_shape
-from readglass.privacy.values import is_name, looks_random
+from readglass.privacy.values import is_name, is_path, looks_random
 
 # Full-width and curly forms, one for one, so that offsets hold.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，；"} | {
     ord(curly): ord(plain) for curly, plain in zip("“”‘’–—", "\"\"''--", strict=True)
 }
+_STRAY = re.compile(
+    r"(?<=[!-~])[^\x00-\x7f\s•●·…\u3000-\u9fff，；]|[\xc0-\u052f]|(?<=\w{4})[^\x00-\x7f](?=\w{8})",
+    re.ASCII,
+)
 _PEM = re.compile(
     r"BEGIN[A-Z ]{0,20}PRIVATE ?KEY(?: BLOCK)?[ -]*(?:\\n|\s)*"
     r"(?P<value>(?:[\w+/=]{16,}(?:\\n|\s)*)+(?:[\w+/=]+(?=(?:\\n|\s)*-+END))?)"
 )
 _FRAGMENT = re.compile(
-    r"[^\s\"'`,;&<>()\[\]{}@\\]{1,2}(?=[\w-]{4})| ?[\w|+/.-]+=*(?![\w=:@])", re.ASCII
+    r"[^\s\"'`,;&<>()\[\]{}@\\]{1,2}(?=[\w-]{4})| {0,3}[\w|+/.-]+=*(?![\w=:@])", re.ASCII
 )
 
 
+def plain(text: str) -> str:
+    """`text`, character for character, with ASCII for wide forms and for misread letters."""
+    if text.isascii():
+        return text
+    return _STRAY.sub(_nearest_letter, text.translate(_PLAIN))
+
+
+def _nearest_letter(stray: re.Match[str]) -> str:
+    base = unicodedata.normalize("NFKD", stray[0])[0]
+    return base if base.isascii() and base.isalnum() else "x"
+
+
 def find_in_text(text: str) -> list[Span]:
-    text = text.translate(_PLAIN)
+    text = plain(text)
     spans = [*by_context(text), *by_shape(text)]
     spans += [Span(*match.span("value"), "private key") for match in _PEM.finditer(text)]
-    return merged(_with_fragments(text, span) for span in spans)
+    return merged(with_fragments(text, span) for span in spans)
 
 
-def _with_fragments(text: str, span: Span) -> Span:
+def with_fragments(text: str, span: Span) -> Span:
     """`span` with what follows it, where a misread space or character has split one secret."""
     end = span.end
     while match := _FRAGMENT.match(text, end):
         piece = match[0].strip()
         broken = match[0][0] != " " and span.kind != "password"
-        last = match.end() == len(text) and re.search(r"\d|[a-z][A-Z]|^[A-Z]+$", piece)
-        if not (broken or looks_random(piece) or (last and not is_name(piece))):
+        last = match.end() == len(text) and re.search(r"^\w*(\d|[a-z][A-Z])\w*=*$", piece)
+        ordinary = is_name(piece) or is_path(piece) or (span.kind == "password" and len(piece) > 24)
+        # Past a wide gap, a hash or an id is the next column.
+        ordinary |= match[0].startswith("  ") and bool(re.fullmatch(r"[\da-f-]{7,}", piece))
+        if not broken and (ordinary or not (last or looks_random(piece))):
             break
         end = match.end()
     return span._replace(end=end)

@@ -8,7 +8,8 @@ from itertools import pairwise
 from PIL import Image
 
 from readglass.geometry import Box, overlaps, padded, union
-from readglass.privacy.screen import Secret, find_secrets
+from readglass.privacy.grid import Secret
+from readglass.privacy.screen import find_secrets
 from readglass.privacy.spans import Span, marker, merged
 from readglass.reader.line import Line
 from readglass.reader.reading import Reading
@@ -52,7 +53,7 @@ def painted(image: Image.Image, covers: Sequence[Cover]) -> Image.Image:
         # A character's edges are known to about half its width.
         size = min(x1 - x0, y1 - y0, 60) if x1 - x0 > 4 else y1 - y0
         grow = round(0.25 * size)
-        image.paste(_PAINT, padded((x0 - grow, y0, x1 + grow, y1), 1 + size // 10, image.size))
+        image.paste(_PAINT, padded((x0 - grow, y0, x1 + grow, y1), 1 + size // 16, image.size))
     return image
 
 

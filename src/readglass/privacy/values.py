@@ -14,8 +14,8 @@ _PLACEHOLDER = re.compile(
 )
 _COMMON_WORDS = frozenset(
     """
-    a an and any args arn array auth await been blank bool boolean bytes cannot cfg changed char chars
-    config confirm data default denied disabled do does empty enabled enter env error expired
+    a an and any args arn array auth await been blank bool boolean bytes cannot cfg changed char
+    chars config confirm data default denied disabled do does empty enabled enter env error expired
     expires failed false field for forgot from function get has hash hashed hidden if in include
     incorrect input int invalid is item kwargs lambda let match may min missing must need needs new
     next nil no none not null number object of off ok old omit on optional options or other pass
@@ -35,7 +35,8 @@ _ALGORITHM = re.compile(
     r"(?i:ed25519|x509|pkcs\d+|base(32|64)|sha(1|256|512)|oauth2|utf8)|b(32|64)(?=[ed])"
 )
 _WORD = re.compile(
-    r"(?<![a-z\d])(?=[A-Za-z]{0,2}[aeiouAEIOU])[A-Za-z][a-z]{2,}+(?<![^aeiouy]{4})|(?<=[a-z])[A-Z](?=[a-z]?[aeiou])[a-z]{2,}"
+    r"(?<![a-z\d])(?=[A-Za-z]{0,2}[aeiouAEIOU])[A-Za-z][a-z]{2,}+(?<![^aeiouy]{4})"
+    r"|(?<=[a-z])[A-Z](?=[a-z]?[aeiou])[a-z]{2,}"
 )
 _SWITCH = re.compile(r"(?=[a-z][A-Z]|[A-Za-z]\d|\d[A-Za-z]|[A-Z]{2}[a-z])")
 
@@ -53,6 +54,9 @@ def looks_random(text: str) -> bool:
 
 
 def is_placeholder(value: str) -> bool:
+    # A row of stars, some of which may be read as letters.
+    if re.search("[*•●]", value) and len(re.findall("[*•●·★kx]", value)) > 0.7 * len(value):
+        return True
     return bool(_PLACEHOLDER.fullmatch(value)) and not (len(value) > 12 and looks_random(value))
 
 
@@ -61,11 +65,17 @@ def is_common_word(value: str) -> bool:
 
 
 def is_path(value: str) -> bool:
-    return bool(_PATH.fullmatch(value)) and not (value[0] == "/" and looks_random(value))
+    base64 = (
+        value.startswith("/") and not re.search(r"/[a-z]{3,}/|\.", value) and looks_random(value)
+    )
+    return bool(_PATH.fullmatch(value)) and not base64
 
 
 def is_expression(value: str) -> bool:
     """Whether an unquoted value is code that fetches something: `form["pw"]`, `self.token`."""
+    value = _ALGORITHM.sub("x", value)
+    if re.search(r"[\[(]?['\"][\w -]+['\"]+[\])]|\(\)$", value):
+        return True
     if re.match(r"[(\[{]+(?:$|[\"'a-z_]+\b)|[!&*]\w+$|-+>|[=>]|--[a-z]", value):
         return not looks_random(value)
     match = _CALL_OR_MEMBER.fullmatch(value)

@@ -1,0 +1,110 @@
+"""The manual's examples run, and its references match the code. Run this file to rewrite those."""
+
+import json
+import re
+import shlex
+import shutil
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+import typer
+
+from readglass import Glass, Settings
+from readglass.cli.app import app
+from readglass.models.presets import presets
+
+DOCS = Path(__file__).parents[2] / "docs"
+PAGES = ["command-line.md", "library.md", "privacy.md", "settings.md", "vision-models.md"]
+GENERATED = re.compile(r"(?s)(<!-- generated [^\n]*-->\n).*?(<!-- end -->)")
+
+
+def table(head, rows):
+    lines = [" | ".join(cell.replace("|", "\\|") for cell in row) for row in (head, *rows)]
+    return "".join(
+        f"| {line} |\n" for line in [lines[0], " | ".join(["---"] * len(head)), *lines[1:]]
+    )
+
+
+def codes(words):
+    return ", ".join(f"`{word}`" for word in words)
+
+
+def settings_reference():
+    rows = [
+        (
+            f"`{f.name}`",
+            "" if f.default in (None, ()) else f"`{json.dumps(f.default)}`",
+            f.metadata["description"],
+        )
+        for f in fields(Settings)
+    ]
+    return table(("Setting", "Default", "Meaning"), rows)
+
+
+def presets_reference():
+    rows = [
+        (f"`{p.name}`", f"`{p.base_url}`", codes(p.key_env), codes(p.models))
+        for p in presets().values()
+    ]
+    return table(("`provider`", "Base URL", "Key variable", "Models"), rows)
+
+
+def command_reference(command=None, path="readglass"):
+    command = command or typer.main.get_command(app)
+    text = ""
+    for name, child in getattr(command, "commands", {}).items():
+        arguments = [
+            p.metavar or p.name.upper() for p in child.params if p.param_type_name == "argument"
+        ]
+        options = [p for p in child.params if p.param_type_name == "option"]
+        text += f"\n### `{' '.join([path, name, *arguments])}`\n\n{child.help or ''}\n"
+        if options:
+            text += "\n" + table(
+                ("Option", "Meaning"), [(codes(p.opts), p.help or "") for p in options]
+            )
+        text += command_reference(child, f"{path} {name}")
+    return text
+
+
+REFERENCES = {
+    "command-line.md": command_reference,
+    "settings.md": settings_reference,
+    "vision-models.md": presets_reference,
+}
+
+
+def regenerated(page):
+    reference = REFERENCES[page]().strip()
+    return GENERATED.sub(
+        lambda m: f"{m[1]}\n{reference}\n\n{m[2]}", (DOCS / page).read_text("utf-8")
+    )
+
+
+@pytest.mark.parametrize("page", REFERENCES)
+def test_the_reference_is_current(page):
+    assert (DOCS / page).read_text("utf-8") == regenerated(page), (
+        "run python -m tests.engine.test_docs"
+    )
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_examples_run(page, cli, configured, shot, home, tmp_path, monkeypatch):
+    shutil.copy(shot, tmp_path)
+    monkeypatch.chdir(tmp_path)
+    examples = re.findall(r"(?s)```(sh|python|toml)\n(.*?)```", (DOCS / page).read_text("utf-8"))
+    assert examples
+    for language, code in examples:
+        if language == "python":
+            exec(code, {})
+        elif language == "toml":
+            (home / "config.toml").write_text(code, "utf-8")
+            assert Glass().settings.provider
+        else:
+            for line in code.splitlines():
+                assert cli(*shlex.split(line)[1:])[0] == 0, line
+
+
+if __name__ == "__main__":
+    for name in REFERENCES:
+        (DOCS / name).write_text(regenerated(name), "utf-8")
