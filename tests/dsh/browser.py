@@ -3,6 +3,7 @@
 import base64
 import re
 import shutil
+import subprocess
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
@@ -13,13 +14,15 @@ expect.set_options(timeout=30_000)
 
 
 @contextmanager
-def signed_in_page(dsh, **options):
+def signed_in_page(dsh, desktop, **options):
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     assert chromium, "needs Debian's chromium"
     offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=chromium, args=offline) as browser,
+        playwright.chromium.launch(
+            executable_path=chromium, args=offline, headless=False, env=desktop
+        ) as browser,
     ):
         permissions = ["clipboard-read", "clipboard-write"]
         page = browser.new_context(locale="en-US", permissions=permissions, **options).new_page()
@@ -60,6 +63,20 @@ def paste(page, path):
     )
     page.locator(COMPOSER).press("ControlOrMeta+V")
     expect(drafts(page)).to_have_count(before + 1)
+
+
+def drag_to_composer(element, desktop):
+    """With the X server's mouse, since Playwright's loses the dragged file."""
+    centre = """element => {
+      const { x, y, width, height } = element.getBoundingClientRect()
+      const top = screenY + outerHeight - innerHeight
+      return [screenX + x + width / 2, top + y + height / 2].map(Math.round)
+    }"""
+    (x, y), (to_x, to_y) = element.evaluate(centre), element.page.locator(COMPOSER).evaluate(centre)
+    steps = [f"mousemove {x} {y}", "mousedown 1", f"mousemove {x - 10} {y + 10}"]
+    steps += [f"mousemove {to_x + shift} {to_y}" for shift in (20, 10, 0)] + ["mouseup 1"]
+    script = " sleep 0.2 ".join([*steps, "mousemove 0 0"])
+    subprocess.run(["xdotool", *script.split()], env=desktop, check=True)
 
 
 def submit(page, text):

@@ -66,6 +66,16 @@ def configure(engine_glass):
     return lambda **settings: engine_glass.configure(settings)
 
 
+@pytest.fixture(scope="module")
+def desktop():
+    """The environment for a program on an X server of our own."""
+    assert shutil.which("Xvfb"), "needs Debian's xvfb"
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x1000x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        yield os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}"}
+        server.terminate()
+
+
 @pytest.fixture
 def dsh_home(tmp_path, monkeypatch):
     """A home for tests that need no running dsh. It does not exist yet."""

@@ -44,12 +44,11 @@ def test_a_pasted_text_screen_is_read_here_and_costs_no_vision_call(dsh, tmp_pat
     assert words in chat.use("view_image", source=image_id)
 
 
-def test_a_traceback_in_a_real_terminal_reaches_the_model(dsh, tmp_path):
+def test_a_traceback_in_a_real_terminal_reaches_the_model(dsh, desktop, tmp_path):
     (tmp_path / "billing.py").write_text('prices = {"tea": 3}\nprint(prices["coffee"])\n')
     program = f"{sys.executable} billing.py; sleep 1; import -window $WINDOWID terminal.png"
     terminal = ["xterm", "-fa", "Monospace", "-fs", "12", "-geometry", "90x8", "-e", program]
-    assert shutil.which("xvfb-run"), "needs Debian's xvfb, xauth, xterm and imagemagick"
-    subprocess.run(["xvfb-run", "-a", *terminal], cwd=tmp_path, check=True, timeout=60)
+    subprocess.run(terminal, env=desktop, cwd=tmp_path, check=True, timeout=60)
 
     text = dsh.chat().send("Why does it fail?", tmp_path / "terminal.png").request.text
     assert "Traceback (most recent call last):" in text

@@ -11,6 +11,7 @@ from tests.dsh.browser import (
     await_turns,
     button,
     drafts,
+    drag_to_composer,
     new_text_only_chat,
     open_card,
     paste,
@@ -26,8 +27,8 @@ MARKUP = '<img src=x onerror="document.title=1"> **four** slices'
 
 
 @pytest.fixture(scope="module")
-def shared_page(shared_dsh):
-    with signed_in_page(shared_dsh) as page:
+def shared_page(shared_dsh, desktop):
+    with signed_in_page(shared_dsh, desktop) as page:
         yield page
 
 
@@ -83,6 +84,16 @@ def test_under_a_thumbnail_comes_progress_and_then_what_the_model_was_told(page,
     submit(page, "Once more.")
     await_turns(page, 2)
     assert dsh.model.requests[-1].text.count(words) == 2
+
+
+def test_a_thumbnail_can_be_dragged_back(page, desktop, tmp_path):
+    paste(page, text_shot(tmp_path)[0])
+    submit(page, "Look.")
+    await_turns(page, 1)
+    drag_to_composer(page.locator("[data-readglass=image] img"), desktop)
+    expect(drafts(page)).to_have_count(1)
+    submit(page, "Again.")
+    expect(button(page, TOLD)).to_have_count(2)
 
 
 def test_each_of_several_images_shows_its_own_masking_and_failure(page, dsh, tmp_path):
