@@ -1,12 +1,10 @@
-"""The openly licensed fonts that lines are drawn in.
-
-PT Sans, PT Serif, PT Mono, Go, Go Mono, Cabin and mononoki are kept out, for the benchmark.
-"""
+"""Finds, shapes and draws the fonts that fonts.toml lists."""
 
 import ctypes
 import gzip
 import io
 import subprocess
+import tomllib
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
@@ -19,57 +17,16 @@ from fontTools.ttLib import TTFont
 OVERSAMPLE = 3
 """Glyphs are drawn this many times too wide, which gives subpixel places and LCD smoothing."""
 
-# Family: how often it is drawn. Lower-case names are Fontsource packages.
-MONO = {
-    "DejaVu Sans Mono": 6,
-    "Liberation Mono": 5,
-    "JetBrains Mono": 5,
-    "Fira Code": 4,
-    "cascadia-code": 4,
-    "source-code-pro": 3,
-    "Inconsolata": 4,
-    "ubuntu-mono": 3,
-    "Hack": 3,
-    "Noto Mono": 3,
-    "roboto-mono": 3,
-    "ibm-plex-mono": 2,
-    "Nimbus Mono PS": 2,
-    "iosevka": 2,
-    **dict.fromkeys(("geist-mono", "dm-mono", "space-mono", "victor-mono", "red-hat-mono"), 1),
-    **dict.fromkeys(("Anonymous Pro", "Fantasque Sans Mono", "Hermit", "Agave", "Monoid"), 1),
-    **dict.fromkeys(("Courier Prime", "FreeMono", "Latin Modern Mono", "Oxygen Mono"), 1),
-    **dict.fromkeys(("D2Coding", "sometype-mono", "Courier Prime Code", "League Mono"), 1),
-}
-PROPORTIONAL = {
-    "Inter": 7,
-    "Liberation Sans": 7,
-    "Noto Sans": 4,
-    "Roboto": 5,
-    "DejaVu Sans": 4,
-    "Open Sans": 3,
-    "Nimbus Sans": 3,
-    "Cantarell": 3,
-    "Lato": 3,
-    "Carlito": 2,
-    "hind": 3,
-    "ubuntu": 2,
-    "source-sans-3": 2,
-    "Noto Sans CJK SC": 3,
-    "Liberation Serif": 3,
-    **dict.fromkeys(("ibm-plex-sans", "geist-sans", "fira-sans", "nunito-sans", "poppins"), 1),
-    **dict.fromkeys(("montserrat", "dm-sans", "public-sans", "work-sans", "figtree"), 1),
-    **dict.fromkeys(("Clear Sans", "Karla", "Manrope", "Oxygen-Sans", "WenQuanYi Micro Hei"), 1),
-    **dict.fromkeys(("Noto Serif", "DejaVu Serif", "gelasio", "merriweather", "Caladea"), 1),
-    **dict.fromkeys(("Latin Modern Roman", "Charis SIL", "Roboto Slab", "Roboto Condensed"), 1),
-    **dict.fromkeys(("Linux Libertine O", "EB Garamond", "C059", "P052", "URW Gothic"), 0.5),
-    **dict.fromkeys(("Comic Neue", "Quicksand", "Sora", "Andika", "Play", "B612"), 0.5),
-    **dict.fromkeys(("Liberation Sans Narrow", "Linux Biolinum O", "Vollkorn"), 0.5),
-}
+_FAMILIES = tomllib.loads(Path(__file__).with_name("fonts.toml").read_text())
+MONO, PROPORTIONAL = (
+    {family: int(share) for share, families in _FAMILIES[kind].items() for family in families}
+    for kind in ("mono", "proportional")
+)
 CJK = ("Noto Sans CJK SC", "Noto Serif CJK SC", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei")
 ICONS = ("Material Design Icons", "FontAwesome")
 FALLBACKS = ("DejaVu Sans", "Symbola", "Noto Sans CJK SC", "FreeSerif")
 BITMAPS = (
-    *("6x13", "6x13B", "7x13", "7x14", "8x13", "9x15", "9x15B", "9x18", "10x20"),
+    *("6x13", "6x13", "6x13", "7x13", "7x14", "8x13", "9x15", "9x15B", "9x18", "10x20"),
     *(f"ter-u{size}_unicode" for size in ("14n", "16n", "16b", "20n")),
 )
 

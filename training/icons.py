@@ -12,7 +12,7 @@ from training import fonts
 from training.fonts import OVERSAMPLE
 
 THEMES = ("Adwaita/24x24", "Adwaita/48x48", "Tango/22x22", "Tango/32x32")
-SHAPES = "●○■□▶▼▸▾◆★☆☐☑⚠⚙◉▲◀"
+SHAPES = "●○■□▶▼▸▾◆★☆☐☑⚠⚙◉▲◀▯▯▮"
 
 
 def random_icon(rng: Random, size: int) -> np.ndarray:

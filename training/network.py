@@ -10,6 +10,7 @@ WIDTH = 224
 DILATIONS = (1, 2, 4, 8, 1)
 CONTEXT_AFTER = 2
 """The block after which each column is told about the whole line: its font, size and kind."""
+_HEAVIEST_LINE = 6
 
 
 class Recogniser(nn.Module):
@@ -63,10 +64,10 @@ def loss(logits: Tensor, mono: Tensor, batch) -> Tensor:
     )
     # ctc_loss's gradient assumes rows that sum to one; this term takes that assumption out.
     mass = log_probs.exp().sum((1, 2))
-    possible = ctc > 0
+    # A line worn past reading would otherwise outweigh dozens of fair ones.
+    weights = (_HEAVIEST_LINE / ctc.detach().clamp(min=_HEAVIEST_LINE)).sqrt() * (ctc > 0)
     known = ~batch.mono.isnan()
-    return (ctc - mass + mass.detach())[
-        possible
-    ].sum() + functional.binary_cross_entropy_with_logits(
+    font = functional.binary_cross_entropy_with_logits(
         mono.float()[known], batch.mono[known], reduction="sum"
     )
+    return ((ctc - mass + mass.detach()) * weights).sum() + font

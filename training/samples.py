@@ -25,7 +25,7 @@ KINDS = {
     "jumble": (2, 0.7),
     "drawing": (1.5, 1),
     "chinese": (7, 0.2),
-    "other_script": (1, 0.1),
+    "other_script": (0.6, 0.1),
     "icons": (6, 0),
     "shapes": (2, 0),
     "askew": (0.7, 0.2),
@@ -93,14 +93,21 @@ def _sample(rng: Random, texts: Texts, kind: str) -> Sample | None:
     if not width or not (setter.spans or kind == "shapes"):
         return None
     box, spans = (x, y, x + width, y + height), setter.spans
+    if kind == "drawing" and rng.random() < 0.7:  # Trunks run on past the line's own rows.
+        box = (
+            x,
+            setter.baseline - round(0.76 * size),
+            x + width,
+            setter.baseline + round(0.2 * size),
+        )
     if kind in ("shapes", "askew", "cut_off"):
         spans = [(FOREIGN if kind == "askew" else ICON, x, x + width)]
 
     grey = wear.paint(rng, coverage, box, spans, size, setter.baseline)
-    grey, zoom = wear.degrade(rng, grey, size)
-    strip = cut_strip(grey, _as_found(rng, box, size, setter.baseline, zoom))
+    grey, across, down = wear.degrade(rng, grey, size)
+    strip = cut_strip(grey, _as_found(rng, box, size, setter.baseline, (across, down)))
     in_frames = [
-        (name, *((x * zoom - strip.left) * strip.zoom / FRAME_WIDTH for x in (start, end)))
+        (name, *((x * across - strip.left) * strip.zoom / FRAME_WIDTH for x in (start, end)))
         for name, start, end in spans
     ]
     return Sample(strip.ink, in_frames, mono)
@@ -148,7 +155,7 @@ def _askew(rng: Random, coverage: np.ndarray, size: int) -> np.ndarray:
     return np.pad(turned[2 * size : 4 * size], ((size, size), (size, size)))
 
 
-def _as_found(rng: Random, box, size: int, baseline: int, zoom: float):
+def _as_found(rng: Random, box, size: int, baseline: int, zooms: tuple[float, float]):
     """The box as the line finder might give it: tight, loose, or a pixel off."""
     x0, y0, x1, y1 = box
     if rng.random() < 0.3:  # As tall as a longer line of the same text would be.
@@ -160,7 +167,10 @@ def _as_found(rng: Random, box, size: int, baseline: int, zoom: float):
         y0, y1 = y0 - size * rng.uniform(0, 0.3), y1 + size * rng.uniform(0, 0.3)
     if rng.random() < 0.08:
         x0, x1 = x0 - size * rng.random(), x1 + size * rng.random()
-    x0, y0, x1, y1 = (round(v * zoom + rng.gauss(0, 0.4)) for v in (x0, y0, x1, y1))
+    x0, y0, x1, y1 = (
+        round(v * zoom + rng.gauss(0, 0.4))
+        for v, zoom in zip((x0, y0, x1, y1), zooms * 2, strict=True)
+    )
     return x0, y0, max(x1, x0 + 1), max(y1, y0 + 4)
 
 

@@ -82,7 +82,10 @@ class Texts:
 
     def prose(self) -> str:
         line = self._part(self.rng.choice(self.rng.choice(self._english)))
-        if self.rng.random() < 0.12:
+        if self.rng.random() < 0.12 and " " in line:
+            start, word, end = line.partition(self.rng.choice(line.split()))
+            line = start + self.rng.choice(('"{}"', '"{}"', "{}'s")).format(word) + end
+        if self.rng.random() < 0.4:
             line = re.sub(r'"([^"]*)"', r"“\1”", line).replace("'", "’").replace(" - ", " — ")
         return line
 
@@ -114,7 +117,9 @@ class Texts:
         parts = []
         for _ in range(self.rng.randint(1, 7)):
             token = self.rng.choices(makers, (3, 4, 3, 2, 3, 3))[0]()
-            wrap = self.rng.choice(("{}",) * 12 + ("({})", "[{}]", '"{}"', "'{}'", "`{}`", "<{}>"))
+            wrap = self.rng.choice(
+                ("{}",) * 12 + ("({})", "[{}]", '"{}"', "'{}'", "`{}`", "<{}>", "{}()")
+            )
             parts += wrap.format(token), self.rng.choice((" ",) * 12 + (", ", ": ", "=", ":", "  "))
         return self._part("".join(parts[:-1]))
 

@@ -1,5 +1,6 @@
 """What happens to a line between the font and the file: themes, furniture, scaling and JPEG."""
 
+from functools import partial
 from random import Random
 
 import cv2
@@ -19,8 +20,9 @@ def paint(
         _vary_colours(rng, ink, spans)
     if rng.random() < 0.35:
         _add_neighbours(rng, ink, box, size)
-    _add_rules(rng, ink, box, spans, size, baseline)
-    if rng.random() < 0.1:
+    _add_underlines(rng, ink, box, spans, size, baseline)
+    _add_borders(rng, ink, box, size)
+    if rng.random() < 0.07:
         _add_highlight(rng, ink, box, spans, size)
 
     contrast = rng.choice((rng.uniform(150, 255), rng.uniform(150, 255), rng.uniform(45, 150)))
@@ -33,22 +35,24 @@ def paint(
     return grey if rng.random() < 0.5 else 255 - grey
 
 
-def degrade(rng: Random, grey: np.ndarray, size: int) -> tuple[np.ndarray, float]:
-    """The image after a trip through other programs, and by how much it was scaled."""
+def degrade(rng: Random, grey: np.ndarray, size: int) -> tuple[np.ndarray, float, float]:
+    """The image after a trip through other programs, and its scale across and down."""
     zoom, luck = 1.0, rng.random()
-    if luck < 0.25 and size > 10:
-        zoom = rng.uniform(max(0.45, 8.5 / size), 1)
+    if luck < 0.22 and size > 11:
+        zoom = rng.uniform(max(0.45, 9.5 / size), 1)
     elif luck < 0.3:
         zoom = rng.uniform(1, 1.6)
-    if zoom != 1:
+    # Wider and narrower letters stand in for the fonts that we do not have.
+    across = zoom * (rng.uniform(0.85, 1.15) if rng.random() < 0.15 else 1)
+    if across != 1:
         method = rng.choice((cv2.INTER_AREA, cv2.INTER_AREA, cv2.INTER_LINEAR, cv2.INTER_CUBIC))
-        grey = cv2.resize(grey, None, fx=zoom, fy=zoom, interpolation=method)
+        grey = cv2.resize(grey, None, fx=across, fy=zoom, interpolation=method)
     if rng.random() < 0.05:
         grey = cv2.GaussianBlur(grey, (0, 0), rng.uniform(0.03, 0.05) * size * zoom)
     if rng.random() < (0.15 if zoom == 1 else 0.5):
-        quality = [cv2.IMWRITE_JPEG_QUALITY, rng.randint(35, 90)]
+        quality = [cv2.IMWRITE_JPEG_QUALITY, rng.randint(42, 92)]
         grey = cv2.imdecode(cv2.imencode(".jpg", grey, quality)[1], cv2.IMREAD_GRAYSCALE)
-    return grey, zoom
+    return grey, across, zoom
 
 
 def _stretch(rng: Random, spans: list[Span]) -> slice:
@@ -75,15 +79,15 @@ def _add_neighbours(rng: Random, ink: np.ndarray, box: Box, size: int) -> None:
     np.maximum(ink[:-step], other[step:, ::-1], out=ink[:-step])
 
 
-def _add_rules(
+def _rule(ink: np.ndarray, rows: slice, columns: slice, strength: float) -> None:
+    np.maximum(ink[rows, columns], strength, out=ink[rows, columns])
+
+
+def _add_underlines(
     rng: Random, ink: np.ndarray, box: Box, spans: list[Span], size: int, baseline: int
 ) -> None:
-    x0, y0, x1, y1 = box
-    thickness = max(1, round(size / 16))
-
-    def rule(rows: slice, columns: slice, strength: float) -> None:
-        np.maximum(ink[rows, columns], strength, out=ink[rows, columns])
-
+    x0, _, x1, _ = box
+    thickness, rule = max(1, round(size / 16)), partial(_rule, ink)
     if rng.random() < 0.07:  # An underline.
         y = baseline + rng.randint(1, max(1, size // 7))
         columns = slice(x0, x1) if rng.random() < 0.5 else _stretch(rng, spans)
@@ -101,6 +105,11 @@ def _add_rules(
     if rng.random() < 0.005:  # Struck out.
         y = baseline - round(size * 0.3)
         rule(slice(y, y + thickness), slice(x0, x1), 1)
+
+
+def _add_borders(rng: Random, ink: np.ndarray, box: Box, size: int) -> None:
+    x0, y0, x1, y1 = box
+    thickness, rule = max(1, round(size / 16)), partial(_rule, ink)
     if rng.random() < 0.06:  # The edges of a selected row or of a button.
         strength = rng.uniform(0.2, 1)
         for rows in (slice(max(y0 - rng.randint(0, 4), 0)), slice(y1 + rng.randint(0, 4), None)):
@@ -118,7 +127,7 @@ def _add_highlight(rng: Random, ink: np.ndarray, box: Box, spans: list[Span], si
     columns, margin = _stretch(rng, spans), rng.choice((0, 0, size // 6))
     rows = slice(max(0, box[1] - rng.randint(0, size // 3)), box[3] + rng.randint(0, size // 3))
     patch = ink[rows, columns.start - margin : columns.stop + margin]
-    if rng.random() < 0.3:
+    if rng.random() < 0.25:
         patch[:] = rng.uniform(0.5, 1) * (1 - patch)
     else:
         tint = rng.uniform(-0.15, 0.4)

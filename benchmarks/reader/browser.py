@@ -13,6 +13,8 @@ TRUTH = """() => {
   const marked = document.querySelector('[data-unit]'), units = new Map();
   const blockOf = e => getComputedStyle(e).display.match(/^inline$|^contents$/)
     ? blockOf(e.parentElement) : e;
+  const isTurned = e => e
+    && (getComputedStyle(e).transform !== 'none' || isTurned(e.parentElement));
   const kindOf = e => e.dataset.unit ?? (e.closest('pre') ? 'code' : 'paragraph');
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   for (let node; (node = walker.nextNode());) {
@@ -29,7 +31,8 @@ TRUTH = """() => {
       const shown = document.elementFromPoint(r.left + r.width / 2, r.top + r.height / 2);
       if (!marked && !(shown && (element.contains(shown) || shown.contains(element)))) continue;
       let line = lines.at(-1);
-      if (!line || line.cell !== cell || r.top > line.box[3] - r.height / 2)
+      const wraps = line && r.top > line.box[3] - r.height / 2 && !isTurned(parent);
+      if (!line || line.cell !== cell || wraps)
         lines.push(line = {text: '', cell, box: [r.left, r.top, r.right, r.bottom]});
       const character = node.data[i].replace(/\\s/, ' ');
       line.text += style.textTransform === 'uppercase' ? character.toUpperCase() : character;

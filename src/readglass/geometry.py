@@ -1,6 +1,7 @@
 """Boxes: `(x0, y0, x1, y1)` in pixels of the original, upright image, with x1 and y1 excluded."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 
 Box = tuple[int, int, int, int]
 
@@ -38,3 +39,21 @@ def padded(box: Box, margin: int, size: tuple[int, int]) -> Box:
         min(x1 + margin, width),
         min(y1 + margin, height),
     )
+
+
+class RowIndex:
+    """Finds the boxes that share rows with another, in time that does not grow with the page."""
+
+    _BAND = 32
+
+    def __init__(self, boxes: Sequence[Box]) -> None:
+        self._bands: dict[int, list[int]] = defaultdict(list)
+        for number, box in enumerate(boxes):
+            for band in self._bands_of(box):
+                self._bands[band].append(number)
+
+    def beside(self, box: Box) -> list[int]:
+        return sorted({n for band in self._bands_of(box) for n in self._bands.get(band, ())})
+
+    def _bands_of(self, box: Box) -> range:
+        return range(box[1] // self._BAND, box[3] // self._BAND + 1)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 from readglass.reader.runtime import Pixels
@@ -40,7 +41,8 @@ def edge_strength(grey: Pixels) -> Pixels:
 
 
 def find_edges(strength: Pixels) -> Edges:
-    floor = cv2.convertScaleAbs(cv2.dilate(strength, _NEIGHBOURHOOD), alpha=_WEAKEST_BESIDE_STRONG)
+    strongest = cv2.dilate(strength, _NEIGHBOURHOOD)
+    floor = cv2.convertScaleAbs(strongest, alpha=_WEAKEST_BESIDE_STRONG)
     mask = cv2.compare(strength, np.maximum(floor, _FAINTEST_EDGE, out=floor), cv2.CMP_GT)
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
     stats = stats[1:]
@@ -50,7 +52,7 @@ def find_edges(strength: Pixels) -> Edges:
 
     pieces = _corners(stats)
     tangled = (heights > 1.7 * letter_height) & (areas > 2.5 * heights)
-    parts = [pieces[~tangled]]
+    parts = [pieces[~tangled & ~_is_ringing(pieces, strength, strongest)]]
     for index in np.flatnonzero(tangled):
         x0, y0, x1, y1 = pieces[index]
         part = _untangle(labels[y0:y1, x0:x1] == index + 1, letter_height)
@@ -59,6 +61,43 @@ def find_edges(strength: Pixels) -> Edges:
     pieces[:, 0] = 2 * pieces[:, 0]
     pieces[:, 2] = 2 * pieces[:, 2] - 1
     return Edges(pieces, letter_height)
+
+
+def _is_ringing(pieces: Boxes, strength: Pixels, strongest: MatLike) -> NDArray[np.bool_]:
+    """Which pieces are specks, much fainter than the ink that lies within a JPEG block of them."""
+    x0, y0, x1, y1 = pieces.T
+    x, y = (x0 + x1) // 2, (y0 + y1) // 2
+    own = np.max([strength[row, col] for row in (y0, y, y1 - 1) for col in (x0, x, x1 - 1)], axis=0)
+    near = np.maximum(
+        strongest[np.maximum(y - 4, 0), x], strongest[np.minimum(y + 4, len(strength) - 1), x]
+    )
+    return np.asarray((y1 - y0 < 5) & (own < 0.36 * near))
+
+
+def along_strokes(marks: Boxes, grey: Pixels, line_height: float) -> Boxes:
+    """Stretch marks over the dashes and underscores that they are the ends of, from left to right.
+
+    The ends of anything longer, such as a rule or an underline, are dropped.
+    """
+    longest = min(round(4 * line_height), 120)
+    x0, y0, x1, y1 = marks.T[:, :, np.newaxis]
+    height, width = grey.shape
+    columns = np.clip((x0 + x1) // 2 + np.arange(-longest, longest + 1), 0, width - 1)
+    stroke = grey[(y0 + y1) // 2, columns].astype(np.int16)
+    above, below = (
+        grey[np.maximum(y0 - 2, 0), columns],
+        grey[np.minimum(y1 + 1, height - 1), columns],
+    )
+    # The mark itself may be a pixel past the stroke's end.
+    is_stroke = np.minimum(np.abs(stroke - above), np.abs(stroke - below)) > 2 * _FAINTEST_EDGE
+    is_stroke[:, longest - 1 : longest + 2] = True
+    left = np.logical_and.accumulate(is_stroke[:, longest::-1], axis=1).sum(1) - 1
+    right = np.logical_and.accumulate(is_stroke[:, longest:], axis=1).sum(1)
+    stretched = marks.copy()
+    stretched[:, 0] = np.minimum(marks[:, 0], columns[:, longest] - left).clip(0)
+    stretched[:, 2] = np.maximum(marks[:, 2], columns[:, longest] + right).clip(0, width)
+    stretched = stretched[stretched[:, 2] - stretched[:, 0] < longest]
+    return stretched[np.argsort(stretched[:, 0], kind="stable")]
 
 
 def _corners(stats: NDArray[np.generic]) -> Boxes:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from readglass.geometry import Box
-from readglass.reader.edges import Boxes, Edges
+from readglass.reader.edges import Boxes, Edges, along_strokes
+from readglass.reader.runtime import Pixels
 
 _WORD_GAP = 1.25
 """The widest gap inside a line, in line heights."""
@@ -53,13 +54,12 @@ class _Run:
         self.slight &= other.slight
 
 
-def find_lines(edges: Edges, shape: tuple[int, ...]) -> Found:
+def find_lines(edges: Edges, grey: Pixels) -> Found:
     pieces, letter = edges
     pieces = pieces[np.argsort(pieces[:, 0], kind="stable")]
     widths, heights = pieces[:, 2] - pieces[:, 0], pieces[:, 3] - pieces[:, 1]
-    is_dotted_rule = (heights <= 3) & (widths > 5 * letter)
     is_mark = heights < min(max(0.6 * letter, 4), 7)
-    runs = _chain_letters(pieces[~is_mark], letter, shape[0])
+    runs = _chain_letters(pieces[~is_mark], letter, len(grey))
 
     wordy = [run.height for run in runs if run.x1 - run.x0 > 2 * run.height and run.count > 1]
     line_height = median(wordy) if wordy else 1.4 * letter
@@ -69,7 +69,7 @@ def find_lines(edges: Edges, shape: tuple[int, ...]) -> Found:
     for run in runs:
         run.slight = run.height < 0.45 * line_height and run.x1 - run.x0 < 3 * line_height
 
-    loose = _take_in_marks(runs, pieces[is_mark & ~is_dotted_rule], shape)
+    loose = _take_in_marks(runs, along_strokes(pieces[is_mark], grey, line_height), grey.shape)
     runs = _join(runs + _chain_marks(loose, line_height), pieces[is_wall], line_height)
     boxes = [_at_full_height(run, line_height) for run in runs if not _is_speck(run)]
     boxes += [run.box for run in walls if run.count > 1 and run.height <= _TALLEST_LINE]
@@ -132,17 +132,20 @@ def _take_in_marks(runs: list[_Run], marks: Boxes, shape: tuple[int, ...]) -> Bo
     """Let runs grow over their own dots, accents and underscores. Returns the other marks."""
     owners = np.zeros((shape[0], shape[1] // 4 + 1), np.int32)
     ordered = sorted((run for run in runs if not run.slight), key=lambda run: -run.height)
-    for reach in (0.3, 0):
+    # Later claims win: between two lines, a mark is more likely an underscore than an accent.
+    for above, below, beside in ((0.3, 0, 0), (0, 0.45, 0.8), (0, 0, 0.8), (0, 0, 0)):
         for number, run in enumerate(ordered, 1):
-            margin = round(reach * run.height)
-            rows = slice(max(run.y0 - margin, 0), run.y1 + margin)
-            owners[rows, run.x0 // 4 : run.x1 // 4 + 1] = number
-    numbers = owners[(marks[:, 1] + marks[:, 3]) // 2, (marks[:, 0] + marks[:, 2]) // 8]
+            height = run.y1 - run.y0
+            rows = slice(max(run.y0 - round(above * height), 0), run.y1 + round(below * height))
+            reach = round(beside * height)
+            owners[rows, max(run.x0 - reach, 0) // 4 : (run.x1 + reach) // 4 + 1] = number
+    middles = (marks[:, 1] + marks[:, 3]) // 2
+    numbers = np.maximum(owners[middles, marks[:, 0] // 4], owners[middles, marks[:, 2] // 4])
     for number, (x0, y0, x1, y1) in zip(numbers.tolist(), marks.tolist(), strict=True):
         if number:
             run = ordered[number - 1]
             top, bottom = min(y0, run.y0), max(y1, run.y1)
-            if bottom - top <= 1.45 * run.tallest:
+            if bottom - top <= 1.5 * run.tallest + 1:
                 run.y0, run.y1 = top, bottom
             run.x0, run.x1 = min(x0, run.x0), max(x1, run.x1)
     return marks.compress(numbers == 0, axis=0)
@@ -196,7 +199,9 @@ def _continues(a: _Run, b: _Run, line_height: float) -> bool:
     small, large = (a, b) if a.height < b.height else (b, a)
     size = line_height if large.slight else large.height
     gap = max(a.x0, b.x0) - min(a.x1, b.x1)
-    if gap > _WORD_GAP * max(size, min(line_height, 1.7 * size)):
+    # A monospace space beside a narrow letter is wide, and longer lines read better.
+    is_level = abs(a.y0 - b.y0) <= 1 or abs(a.y1 - b.y1) <= 1
+    if gap > (1.7 if is_level else _WORD_GAP) * max(size, min(line_height, 1.7 * size)):
         return False
     height = max(a.y1, b.y1) - min(a.y0, b.y0)
     if large.slight:
@@ -235,5 +240,6 @@ def _parted(a: _Run, b: _Run, walls: Boxes) -> bool:
 def _at_full_height(run: _Run, line_height: float) -> Box:
     """Lone punctuation, and words with no tall letter, need room around them to be told apart."""
     missing = max(0, 0.85 * line_height - run.height)
-    grow = round((missing if run.slight else min(missing, 0.4 * run.height)) / 2)
+    most = (1.2 if run.x1 - run.x0 < 2.5 * line_height else 0.4) * run.height
+    grow = round((missing if run.slight else min(missing, most)) / 2)
     return run.x0, run.y0 - grow, run.x1, run.y1 + grow

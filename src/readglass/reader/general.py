@@ -33,7 +33,7 @@ def read_area(rgb: Pixels, area: Box) -> list[Phrase]:
 
 
 def _detect(rgb: Pixels, area: Box) -> list[RotatedRect]:
-    x0, y0, x1, y1 = area
+    x0, y0, x1, y1 = padded(area, 0, rgb.shape[1::-1])
     step = max(y1 - y0 if y1 - y0 < 2.5 * (x1 - x0) else 1000, x1 - x0)
     lines: list[RotatedRect] = []
     for top in range(y0, y1, step):

@@ -122,5 +122,5 @@ def ink_rows(grey: Pixels, box: Box) -> Box:
     if crop.shape[1] < 2 or not len(crop):
         return box
     contrast = cv2.absdiff(crop[:, 1:], crop[:, :-1]).max(1)
-    rows = np.flatnonzero(contrast > 0.25 * contrast.max()) + max(y0, 0)
+    rows = np.flatnonzero(contrast > 0.3 * contrast.max()) + max(y0, 0)
     return (x0, int(rows[0]), x1, int(rows[-1]) + 1) if len(rows) > 3 else box

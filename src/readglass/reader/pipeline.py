@@ -22,7 +22,7 @@ def read_image(image: Image, region: Box | None) -> Reading:
     seen = survey(rgb)
     lines, blocks = lay_out(seen.phrases, seen.rules)
     lines = with_emphasis(rgb, [line.within(part.size) for line in lines], blocks)
-    graphics = seen.has_graphics or has_picture(rgb, lines)
+    graphics = bool(seen.pictures) or seen.has_controls or has_picture(rgb, lines)
     if region:
         lines = [line.shifted(*region[:2]) for line in lines]
     return Reading(image.width, image.height, tuple(lines), tuple(blocks), graphics)

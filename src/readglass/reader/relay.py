@@ -1,16 +1,21 @@
 """Hands PP-OCR what the screen recogniser cannot read, and keeps the best of both."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
+from math import inf
 from statistics import fmean
+from typing import NamedTuple
 
 from readglass.reader import ppocr
-from readglass.reader.line import CJK
+from readglass.reader.line import CJK, UNSURE_BELOW
 from readglass.reader.phrase import FOREIGN, Glyph, Phrase, trimmed
 from readglass.reader.runtime import Pixels
 
 _TOO_DOUBTFUL = 0.2
 _LATIN_RUN = re.compile(f"[^{FOREIGN}]+")
+_FULL_WIDTH = dict(zip(",;:?!()", "，；：？！（）", strict=True))
 _WIDE = re.compile(f"[{CJK}]")
 
 
@@ -19,7 +24,7 @@ def needs_relay(phrase: Phrase) -> bool:
 
 
 def relay(phrase: Phrase, rgb: Pixels) -> Phrase:
-    """`phrase` with no foreign text left in it."""
+    """`phrase`, read by whichever recogniser knows each part best."""
     if FOREIGN in phrase.text:
         return replace(phrase, glyphs=_with_foreign_text(phrase, rgb))
     theirs = ppocr.recognise(rgb, phrase.box)
@@ -32,56 +37,82 @@ def _mean_score(glyphs: list[Glyph]) -> float:
     return fmean(glyph.score for glyph in glyphs)
 
 
+class _Kept(NamedTuple):
+    """A Latin run that we are sure of, and the columns that it covers."""
+
+    glyphs: list[Glyph]
+    left: float
+    right: float
+
+
 def _with_foreign_text(phrase: Phrase, rgb: Pixels) -> list[Glyph]:
     """PP-OCR's reading, but for the Latin runs that we are sure of: it is careless with those."""
-    ours, (x0, y0, x1, y1) = phrase.glyphs, phrase.box
-    kept = []
-    for match in _LATIN_RUN.finditer(phrase.text):
-        start, end = match.span()
-        run = trimmed(ours[start:end])
-        letters = sum(glyph.text.isalnum() for glyph in run)
-        if letters >= 2 and _mean_score(run) > 0.93:
-            margin = 0.3 * phrase.height
-            kept.append((run[0].x - margin, run[-1].x + margin, start, end))
-
+    (x0, y0, x1, y1), height = phrase.box, phrase.height
+    kept = list(_sure_runs(phrase))
     # Long Latin ends need not be read twice.
-    if kept and kept[0][2] == 0 and kept[0][3] > 6:
-        x0 = round(kept[0][1] - 2 * phrase.height)
-    if kept and kept[-1][3] == len(ours) and len(ours) - kept[-1][2] > 6:
-        x1 = round(kept[-1][0] + 2 * phrase.height)
-    theirs = ppocr.recognise(rgb, (max(x0, phrase.box[0]), y0, min(x1, phrase.box[2]), y1))
+    if kept and kept[0].left == -inf:
+        x0 = max(x0, round(kept[0].right - 2 * height))
+    if kept and kept[-1].right == inf:
+        x1 = min(x1, round(kept[-1].left + 2 * height))
 
-    glyphs = [g for g in theirs if not any(_is_ours(g, run, phrase) for run in kept)]
-    for _, _, start, end in kept:
-        glyphs += (g for g in ours[start:end] if not _is_theirs(g, glyphs, phrase.height))
+    glyphs = [glyph for run in kept for glyph in run.glyphs]
+    for glyph in ppocr.recognise(rgb, (x0, y0, max(x1, x0 + 1), y1)):
+        slack = (-0.3 if _WIDE.match(glyph.text) else 0.25) * height
+        if glyph.text != " " and not any(r.left - slack < glyph.x < r.right + slack for r in kept):
+            glyphs.append(_checked(glyph, phrase))
     glyphs.sort(key=lambda glyph: glyph.x)
-    return trimmed([_with_doubt(glyph, ours, phrase.height) for glyph in glyphs])
+    return _spaced(_with_unread_marked(glyphs, phrase), phrase)
 
 
-def _is_ours(glyph: Glyph, run: tuple[float, float, int, int], phrase: Phrase) -> bool:
-    """Whether PP-OCR's glyph is its reading of a run that we keep."""
-    left, right, start, end = run
-    slack = (-0.3 if _WIDE.match(glyph.text) else 0.25) * phrase.height
-    return (start == 0 or left - slack < glyph.x) and (
-        end == len(phrase.glyphs) or glyph.x < right + slack
+def _sure_runs(phrase: Phrase) -> Iterator[_Kept]:
+    for match in _LATIN_RUN.finditer(phrase.text):
+        run = trimmed(phrase.glyphs[match.start() : match.end()])
+        if sum(glyph.text.isalnum() for glyph in run) >= 2 and _mean_score(run) > 0.93:
+            margin = 0.3 * phrase.height
+            left = -inf if match.start() == 0 else run[0].x - margin
+            right = inf if match.end() == len(phrase.glyphs) else run[-1].x + margin
+            yield _Kept([glyph for glyph in run if glyph.text != " "], left, right)
+
+
+def _checked(glyph: Glyph, phrase: Phrase) -> Glyph:
+    """PP-OCR mixes up narrow and full-width punctuation, and reads Cyrillic as Latin."""
+    ours = min(
+        (g for g in phrase.glyphs if g.text != " "),
+        key=lambda g: abs(g.x - glyph.x) - (g.reach if g.text == FOREIGN else 0),
     )
-
-
-def _is_theirs(glyph: Glyph, theirs: list[Glyph], height: int) -> bool:
-    """Whether our punctuation is really part of a full-width character."""
-    return (
-        not glyph.text.isalnum()
-        and any(
-            abs(other.x - glyph.x) < 0.45 * height and _WIDE.match(other.text) for other in theirs
-        )
-        and glyph.text != " "
-    )
-
-
-def _with_doubt(glyph: Glyph, ours: list[Glyph], height: int) -> Glyph:
-    """PP-OCR turns scripts that it does not know, such as Cyrillic, into Latin look-alikes."""
-    if glyph.text.isascii() and glyph.text.isalnum() and glyph not in ours:
-        foreign = (g for g in ours if g.text == FOREIGN and g.score > 0.9)
-        if any(abs(g.x - glyph.x) < g.reach - 0.5 * height for g in foreign):
-            return glyph._replace(score=min(glyph.score, 0.5))
+    if ours.score < 0.9:
+        return glyph
+    if ours.text != FOREIGN:
+        return glyph._replace(text=ours.text) if _FULL_WIDTH.get(ours.text) == glyph.text else glyph
+    if glyph.text in _FULL_WIDTH:
+        return glyph._replace(text=_FULL_WIDTH[glyph.text])
+    is_inside = abs(ours.x - glyph.x) < ours.reach - 0.4 * phrase.height
+    if is_inside and glyph.text.isascii() and glyph.text.isalnum():
+        return glyph._replace(score=min(glyph.score, 0.5))
     return glyph
+
+
+def _with_unread_marked(glyphs: list[Glyph], phrase: Phrase) -> list[Glyph]:
+    """Put a replacement character for each word in a script that neither recogniser knows."""
+    if any(_WIDE.match(glyph.text) for glyph in glyphs):
+        return glyphs
+    for word in phrase.glyphs:
+        if word.text == FOREIGN and word.score > 0.98 and word.reach > 1.2 * phrase.height:
+            under = [glyph for glyph in glyphs if abs(glyph.x - word.x) <= word.reach]
+            if not under or _mean_score(under) < UNSURE_BELOW:
+                glyphs = [glyph for glyph in glyphs if glyph not in under]
+                glyphs.append(word._replace(score=0))
+    return sorted(glyphs, key=lambda glyph: glyph.x)
+
+
+def _spaced(glyphs: list[Glyph], phrase: Phrase) -> list[Glyph]:
+    """With our spaces, but for those that are only the blank half of full-width punctuation."""
+    spaces = [glyph for glyph in phrase.glyphs if glyph.text == " "]
+    spaced = glyphs[:1]
+    for a, b in pairwise(glyphs):
+        is_padding = a.text in "，。、；：？！）》】" or b.text in "（《【"
+        is_close = _WIDE.match(a.text) and _WIDE.match(b.text) and b.x - a.x < 1.15 * phrase.height
+        if not is_padding and not is_close:
+            spaced += [space for space in spaces if a.x < space.x < b.x][:1]
+        spaced.append(b)
+    return spaced

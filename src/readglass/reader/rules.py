@@ -18,22 +18,24 @@ class Rules(NamedTuple):
     upright: list[Box]
 
 
-def find_rules(grey: Pixels, line_height: float) -> Rules:
-    level = _level_rules(np.ascontiguousarray(grey[:, ::_STEP]), 8 * line_height)
-    turned = _level_rules(np.asarray(cv2.transpose(grey[::_STEP]), np.uint8), 3 * line_height)
+def find_rules(grey: Pixels, text: list[Box], line_height: float) -> Rules:
+    level = _level_rules(np.ascontiguousarray(grey[:, ::_STEP]), text, 8 * line_height)
+    turned_text = [(y0, x0, y1, x1) for x0, y0, x1, y1 in text]
+    turned_sample = np.asarray(cv2.transpose(grey[::_STEP]), np.uint8)
+    turned = _level_rules(turned_sample, turned_text, 3 * line_height)
     return Rules(level, [(x0, y0, x1, y1) for y0, x0, y1, x1 in turned])
 
 
-def _level_rules(sample: Pixels, shortest: float) -> list[Box]:
+def _level_rules(sample: Pixels, text: list[Box], shortest: float) -> list[Box]:
     if min(sample.shape) < 2:
         return []
     is_edge = cv2.compare(cv2.absdiff(sample[1:], sample[:-1]), _FAINTEST, cv2.CMP_GT)
-    # Along a rule the colour holds; along a row of letters it does not.
-    is_even = cv2.compare(cv2.absdiff(sample[1:, 1:], sample[1:, :-1]), _FAINTEST, cv2.CMP_LE)
+    for x0, y0, x1, y1 in text:
+        is_edge[max(y0 - 1, 0) : y1, max(x0, 0) // _STEP : x1 // _STEP + 1] = 0
     along = np.ones((1, max(3, round(shortest / _STEP)) | 1), np.uint8)
-    long = cv2.morphologyEx(cv2.bitwise_and(is_edge[:, 1:], is_even), cv2.MORPH_OPEN, along)
+    long = cv2.morphologyEx(is_edge, cv2.MORPH_OPEN, along)
     # Bridge the places where another rule crosses.
-    long = cv2.dilate(long, np.ones((1, 5), np.uint8))
+    long = cv2.dilate(long, np.ones((1, 3), np.uint8))
     outlines, _ = cv2.findContours(long, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     boxes = map(cv2.boundingRect, outlines)
-    return [((x + 1) * _STEP, y, (x + w) * _STEP, y + h + 1) for x, y, w, h in boxes if h <= 6]
+    return [(x * _STEP, y, (x + w) * _STEP, y + h + 1) for x, y, w, h in boxes if h <= 6]

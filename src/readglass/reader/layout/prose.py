@@ -48,7 +48,7 @@ def _says_something(phrase: Phrase) -> bool:
 def _cells(row: list[Phrase]) -> list[list[Phrase]]:
     cells = [[row[0]]]
     for a, b in pairwise(row):
-        if b.box[0] - a.box[2] > 0.8 * max(a.height, b.height):
+        if b.box[0] - a.box[2] > 0.9 * max(a.height, b.height):
             cells.append([])
         cells[-1].append(b)
     return cells

@@ -1,0 +1,96 @@
+"""Where the fast path left ink unread: pictures, and text that is not level or not on a flat colour."""
+
+from statistics import median
+
+import cv2
+import numpy as np
+
+from readglass.geometry import Box, RowIndex, area, overlaps, padded, union
+from readglass.reader.phrase import Phrase
+from readglass.reader.runtime import Pixels
+
+_CELL = 8
+_MOST_AREAS = 8
+
+
+def is_grainy(grey: Pixels) -> bool:
+    """Whether this is a photo or a scan. On a screen, most pixels equal their neighbour."""
+    rows = grey[:: 1 + len(grey) // 200]
+    return rows.shape[1] > 1 and float(np.mean(cv2.absdiff(rows[:, 1:], rows[:, :-1]) == 0)) < 0.3
+
+
+def is_tilted(strength: Pixels, phrases: list[Phrase]) -> bool:
+    """Whether the longest lines all rise, or all fall, from their left end to their right."""
+    rises = []
+    for phrase in sorted(phrases, key=lambda phrase: -len(phrase.glyphs))[:7]:
+        ink = strength_in(strength, phrase.box)
+        if len(phrase.glyphs) >= 15:
+            third = ink.shape[1] // 3
+            left, right = (cv2.moments(end) for end in (ink[:, :third], ink[:, -third:]))
+            rise = left["m01"] / (left["m00"] + 1) - right["m01"] / (right["m00"] + 1)
+            rises.append(rise / phrase.height)
+    return len(rises) >= 3 and abs(median(rises)) > 0.11 and min(rises) * max(rises) > 0
+
+
+def strength_in(strength: Pixels, box: Box) -> Pixels:
+    x0, y0, x1, y1 = box
+    return strength[max(y0, 0) : y1, max(x0, 0) // 2 : x1 // 2 + 1]
+
+
+def doubtful(phrases: list[Phrase]) -> set[Phrase]:
+    """Those that read badly, and those that a tilt has cut into steps."""
+    found = {phrase for phrase in phrases if phrase.doubt > 0.25 and len(phrase.glyphs) > 3}
+    wordy = [phrase for phrase in phrases if phrase.sure_letters >= 2]
+    index = RowIndex([phrase.box for phrase in wordy])
+    for a in wordy:
+        for b in (wordy[n] for n in index.beside(a.box)):
+            height = min(a.height, b.height)
+            gap, rise = b.box[0] - a.box[2], abs(a.middle - b.middle)
+            is_step = -height < gap < 0.5 * height and 0.25 * height < rise < 0.8 * height
+            if is_step and max(a.height, b.height) < 1.5 * height:
+                found |= {a, b}
+    return found
+
+
+def unread_areas(
+    strength: Pixels, explained: list[Box], text: list[Box], line_height: float
+) -> list[Box]:
+    """Areas for the general path. They take in whole any of the lines in `text` that they touch."""
+    size = 2 * strength.shape[1], strength.shape[0]
+    if min(size) < 2 * _CELL:
+        return []
+    strong, rough = (_share_above(strength, level) for level in (45, 3))
+    total = int(strong.sum())
+    for x0, y0, x1, y1 in explained:
+        rows = slice(max(y0 - 1, 0) // _CELL, y1 // _CELL + 1)
+        columns = slice(max(x0 - 2, 0) // _CELL, (x1 + 1) // _CELL + 1)
+        strong[rows, columns] = rough[rows, columns] = 0
+
+    if strong.sum() > max(0.6 * total, 2000):
+        cells = [cv2.boundingRect(strong)]
+    else:
+        is_unread = (cv2.blur(strong, (3, 3)) > 44) | (cv2.blur(rough, (5, 5)) > 190)
+        stats = cv2.connectedComponentsWithStats(is_unread.view(np.uint8))[2][1:, :4].tolist()
+        shortest = max(56, 3.2 * line_height) / _CELL
+        cells = [cell for cell in stats if max(cell[2:]) >= shortest]
+
+    areas: list[Box] = []
+    for x, y, width, height in cells:
+        box = padded((x * _CELL, y * _CELL, (x + width) * _CELL, (y + height) * _CELL), 20, size)
+        if strength_in(strength, box).max() >= 45:
+            core = padded(box, -14, size)
+            box = union([box, *(padded(line, 8, size) for line in text if overlaps(line, core))])
+            touching = [other for other in areas if overlaps(other, box)]
+            areas = [other for other in areas if other not in touching] + [union([box, *touching])]
+    is_scattered = len(areas) > _MOST_AREAS and sum(map(area, areas)) > 0.3 * area(union(areas))
+    return [union(areas)] if is_scattered else areas
+
+
+def _share_above(strength: Pixels, level: int) -> Pixels:
+    """For each cell, the share of its pixels with an edge stronger than `level`, from 0 to 255."""
+    rows, columns = strength.shape[0] // _CELL, strength.shape[1] * 2 // _CELL
+    sample = np.ascontiguousarray(strength[: rows * _CELL : 2, : columns * _CELL // 2])
+    shares = cv2.resize(
+        cv2.compare(sample, level, cv2.CMP_GT), (columns, rows), interpolation=cv2.INTER_AREA
+    )
+    return np.asarray(shares, np.uint8)
