@@ -57,18 +57,25 @@ class Glass:
         """The settings as they are now. Raises `SettingsError` if they are not valid."""
         return self.settings_file.load()
 
+    async def asettings(self) -> Settings:
+        """The same, off the event loop, since the first look may load the validator."""
+        return await _in_thread(self.settings_file.load)
+
     @property
     def lenient_settings(self) -> Settings:
-        """The same, or settings that upload nothing if they are not valid."""
+        """The settings, or ones that upload nothing if they are not valid."""
         return self._settings_or_problem()[0]
 
     @property
     def settings_path(self) -> Path:
         return self.settings_file.path
 
-    def configure(self, changes: Mapping[str, Any]) -> None:
-        """Check and save settings, keeping the file's comments. None removes a setting."""
-        self.settings_file.save(changes)
+    def configure(self, changes: Mapping[str, Any]) -> list[str]:
+        """Check and save settings, keeping the file's comments. None removes a setting.
+
+        Returns the names that were removed, such as the model of an earlier provider.
+        """
+        return self.settings_file.save(changes)
 
     def explain_settings(self) -> list[Entry]:
         return self.settings_file.explain()
@@ -81,7 +88,7 @@ class Glass:
 
     @cached_property
     def router(self) -> "Router":
-        from readglass.models.http import Connections
+        from readglass.models.connections import Connections
         from readglass.models.routing import Router
 
         return Router(self._env, self._find_key, Connections(self._env))
@@ -114,7 +121,9 @@ class Glass:
 
     async def aopen(self, source: Source, *, page: int = 1, reach: Reach = ANYWHERE) -> Picture:
         location = locate(source, reach)
-        content = await self._loader(self.settings, reach).load(location)
+        only = None if needs_waiting(location, reach) else SETTINGS_FOR_FILES
+        settings = await _in_thread(self.settings_file.load, only)
+        content = await self._loader(settings, reach).load(location)
         return await _in_thread(decoded, content, location, page)
 
     def read(
@@ -170,7 +179,7 @@ class Glass:
         reach: Reach = ANYWHERE,
         host: "Host | None" = None,
     ) -> Answer:
-        settings = self.settings.for_one_call(model, max_tokens)
+        settings = (await self.asettings()).for_one_call(model, max_tokens)
         inquiry = await self.inquire(source, settings, region, page, reach, host)
         from readglass.prompt import question_for
 
@@ -201,7 +210,7 @@ class Glass:
         from readglass import wording
 
         started, image_id = time.monotonic(), ""
-        settings, problem = self._settings_or_problem()
+        settings, problem = await _in_thread(self._settings_or_problem)
         try:
             location = locate(source, reach)
             image_id = short_id(location.address) if location.kind == "id" else ""
@@ -215,10 +224,11 @@ class Glass:
             from readglass.reports import note_on
 
             note = await note_on(inquiry, image_id, focus, problem)
-        except ReadglassError as error:
-            lasting = isinstance(error, SourceError | UsageError)
-            text = wording.unseen(image_id, str(error))
-            note = Note(id=image_id, text=text, cause=str(error), retry=not lasting)
+        except Exception as error:  # An image must never break a conversation.
+            cause = str(error) if isinstance(error, ReadglassError) else f"{error!r}."
+            download = isinstance(source, str) and source.startswith("http")
+            retry = download or not isinstance(error, SourceError | UsageError)
+            note = Note(id=image_id, text=wording.unseen(image_id, cause), cause=cause, retry=retry)
         return replace(note, seconds=round(time.monotonic() - started, 3))
 
     async def inquire(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from readglass.images.picture import Picture
@@ -37,12 +38,13 @@ class Loader:
 
         limit = self.settings.max_input_bytes
         if location.kind == "url":
+            await to_thread(import_module, "readglass.images.fetch")  # Too slow for the loop.
             from readglass.images.fetch import download
 
             allowed = self.settings.allow_hosts if self.reach.by_model else None
             return await download(location, self.env, limit, self.settings.timeout, allowed)
         if location.kind == "id":
-            data = await to_thread(self.store().original, location.address)
+            data = await to_thread(lambda: self.store().original(location.address))
             if data is None and self.reach.find_image:
                 data = await self.reach.find_image(location.address.removeprefix("sha256:"))
             if data is None:

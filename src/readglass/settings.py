@@ -78,6 +78,15 @@ class Settings:
     allow_hosts: tuple[str, ...] = _setting(
         (), "Private hosts, as `host` or `host:port`, that a model may fetch images from."
     )
+    seeing_models: tuple[str, ...] = _setting(
+        (), "Models whose requests the proxy passes unchanged. `*` stands for any characters."
+    )
+    proxy_token: str | None = _setting(
+        None, "What the proxy's clients must send. Never shown again.", secret=True
+    )
+    proxy_max_bytes: int = _setting(
+        256_000_000, "The largest request that the proxy takes, after decompression too.", ge=1
+    )
 
     @property
     def endpoint(self) -> Endpoint:

@@ -76,16 +76,18 @@ class SettingsFile:
             if (hint := did_you_mean(rest, known, cutoff=0.75))
         ]
 
-    def save(self, changes: Mapping[str, Any]) -> None:
-        """Write `changes` into the file, keeping the rest of it. None or "" removes a setting."""
+    def save(self, changes: Mapping[str, Any]) -> list[str]:
+        """Write `changes` into the file, and return the names that this removed."""
         from filelock import FileLock
 
         try:
             self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
             with FileLock(self.path.with_suffix(".lock"), timeout=10):
-                _write_privately(self.path.resolve(), self._edited(self._text(), changes))
+                new = self._edited(old := self._text(), changes)
+                _write_privately(self.path.resolve(), new)
         except OSError as error:
             raise SettingsError(f"{self.path} cannot be saved: {error.strerror}.") from error
+        return sorted(self._parsed(old).keys() - self._parsed(new).keys())
 
     def _edited(self, text: str, changes: Mapping[str, Any]) -> str:
         import tomlkit
@@ -181,12 +183,12 @@ def _host(values: Mapping[str, Any]) -> str | None:
     return Endpoint(provider=provider.lower(), base_url=base_url).host
 
 
-def _is_another_provider(values: Mapping[str, Any], provider: Any) -> bool:
-    provider = str(provider).strip().lower()
+def _is_another_provider(values: Mapping[str, Any], chosen: object) -> bool:
+    provider = str(chosen).strip().lower()
     if old := values.get("provider"):
         return str(old).strip().lower() != provider
     preset = Endpoint(provider=provider).preset
-    return "base_url" in values and not (preset and _host(values) in preset.hosts)
+    return "base_url" in values and (preset is None or _host(values) not in preset.hosts)
 
 
 def _as_toml(value: Any) -> Any:
@@ -202,6 +204,8 @@ def _without_keys(values: dict[str, Any]) -> dict[str, Any]:
         "api_key": values["api_key"] and "(set)",
         "base_url": values["base_url"] and shown_url(values["base_url"]),
     }
+    if values.get("proxy_token"):
+        shown["proxy_token"] = "(set)"
     if "endpoints" in values:
         shown["endpoints"] = [
             {name: value for name, value in _without_keys(entry).items() if value is not None}

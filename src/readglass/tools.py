@@ -146,7 +146,7 @@ async def run(
     """The same, with the details that a user interface shows."""
     if name not in _HANDLERS:
         raise UsageError(f"There is no tool named {name}.{did_you_mean(name, _HANDLERS)}")
-    if glass.settings.mode == "off":
+    if (await glass.asettings()).mode == "off":
         return ToolResult(_OFF)
     return await _HANDLERS[name](glass, name, arguments, replace(reach, by_model=True), host)
 

@@ -125,11 +125,11 @@ def test_config_shows_origins_and_never_a_key(cli, monkeypatch):
 
 @pytest.fixture
 def ollama(vlm, monkeypatch):
-    """Leaves one local preset, which is `vlm`, so that no other port is contacted."""
+    """Points the local presets at `vlm`, so that no other port is contacted. One answers."""
     for name, preset in list(presets().items()):
-        if preset.local and name != "ollama":
-            monkeypatch.delitem(presets(), name)
-    monkeypatch.setitem(presets(), "ollama", replace(presets()["ollama"], base_url=vlm.base_url))
+        if preset.local:
+            url = vlm.base_url if name == "ollama" else f"{vlm.origin}/absent"
+            monkeypatch.setitem(presets(), name, replace(preset, base_url=url))
 
 
 def test_setup_offers_what_it_finds(cli, ollama, vlm, monkeypatch):

@@ -6,6 +6,7 @@ import logging
 import os
 import socket
 from dataclasses import replace
+from random import Random
 
 import pytest
 from PIL import Image
@@ -271,6 +272,14 @@ def test_images_share_a_sheet_when_the_server_takes_fewer(glass, vlm):
     assert glass.ask([BLANK, BLANK]).complete
     assert [len(request.images) for request in vlm.requests] == [2, 1]
     assert "all of image 1; all of image 2" in vlm.requests[1].text
+
+
+def test_a_request_that_is_too_large_is_made_smaller(glass, vlm):
+    too_large = Reply.raw(413, "<h1>413 Request Entity Too Large</h1>", "text/html")
+    vlm.default = lambda request: OK if len(request.images[0]) < 750_000 else too_large
+    noise = Image.frombytes("RGB", (900, 900), Random(1).randbytes(900 * 900 * 3))
+    assert glass.ask(noise).text == "fine"
+    assert len(vlm.requests) == 2
 
 
 @pytest.mark.parametrize("api", ["openai", "anthropic"])

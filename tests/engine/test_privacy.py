@@ -41,6 +41,12 @@ PEM = [(BODY * 3)[at : at + 64] for at in (0, 7, 19)]
         ("https://x.test/?token={}&page=2", BODY),
         ("mysql -u root -p{} shop", "tiger99"),
         ("密码：{}", "Abc@1234"),
+        ("Password: {}", "Swordfish"),
+        ('password = "{}"', "MySecretPassword"),
+        ('SECRET_KEY = "{}"', "django-insecure-k3$9x(2m!@#q_8z"),
+        ('ACCESS_TIKEN="{}"', SHA),
+        ("Authorization: {}", f"0earer {SHA}"),
+        ("Cookie: theme=dark; session={}; lang=en", BODY),
         ("密码是{}，别告诉别人", "tiger99"),
         ("密钥: {}", SHA),
         ("令牌 {}", BODY),
@@ -89,6 +95,23 @@ def test_masking_twice_changes_nothing_more(text):
     once, _ = mask_text(f"TOKEN={GITHUB}\n{text}")
     assert GITHUB not in once
     assert mask_text(once)[0] == once
+
+
+@given(
+    st.sampled_from(
+        [
+            ("API_TOKEN={}", BODY),
+            ("Authorization: Bearer {}", SHA),
+            ("pushed with {} today", GITHUB),
+        ]
+    ),
+    st.integers(4, 35),
+    st.sampled_from(" lI|O0]!é×"),
+)
+def test_one_misread_character_does_not_let_a_secret_through(case, at, wrong):
+    template, secret = case
+    text, _ = mask_text(template.format(secret[:at] + wrong + secret[at + 1 :]))
+    assert not any(secret[start : start + 6] in text for start in range(len(secret) - 5))
 
 
 def hidden(rows, columns=80):

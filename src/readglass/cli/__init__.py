@@ -11,7 +11,7 @@ from readglass.errors import ReadglassError, UsageError
 def main(arguments: Sequence[str] | None = None) -> None:
     output.prepare_streams()
     try:
-        _run(list(sys.argv[1:] if arguments is None else arguments))
+        _run(None if arguments is None else list(arguments))
         sys.stdout.flush()
     except ReadglassError as error:
         output.warn(str(error))
@@ -23,7 +23,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(1)
 
 
-def _run(arguments: list[str]) -> None:
+def _run(given: list[str] | None) -> None:
+    arguments = sys.argv[1:] if given is None else given
     sources = [argument for argument in arguments[1:] if argument != "--json"]
     plain = sources and not any(s.startswith("-") or "*" in s for s in sources)
     if arguments[:1] == ["read"] and plain:
@@ -34,4 +35,4 @@ def _run(arguments: list[str]) -> None:
     else:
         from readglass.cli.app import app
 
-        app(arguments, prog_name="readglass")
+        app(given, prog_name="readglass")  # With None, it expands wildcards on Windows.

@@ -63,13 +63,15 @@ def set_(
     """Save one setting."""
     if value is None and name != "api_key":
         raise UsageError(f"Give a value: readglass config set {name} VALUE")
-    _save(name, read_key() if value in (None, "-") and name == "api_key" else value)
+    if name == "api_key" and value in (None, "-") and not (value := read_key()):
+        raise UsageError("No key was given, so nothing is changed.")
+    save(Glass(), {name: value})
 
 
 @app.command()
 def unset(name: Name) -> None:
     """Put one setting back to its default."""
-    _save(name, None)
+    save(Glass(), {name: None})
 
 
 @app.command()
@@ -84,13 +86,21 @@ def read_key(prompt: str = "API key") -> str:
     return sys.stdin.readline().strip()
 
 
-def _save(name: str, value: str | None) -> None:
-    glass = Glass()
-    glass.configure({name: value})
-    say(f"Saved {name} in {glass.settings_path}.")
-    origin = next(entry.origin for entry in glass.explain_settings() if entry.name == name)
-    if origin.startswith("READGLASS_"):
-        warn(f"{origin} is set, and wins over the file.")
+def save(glass: Glass, changes: dict[str, Any]) -> None:
+    """Save, and tell of anything that keeps the change from doing what the user expects."""
+    removed = glass.configure(changes)
+    say(f"Saved in {glass.settings_path}.")
+    if dropped := [name for name in removed if name not in changes and name != "api_key_host"]:
+        warn(f"Removed what was set for the earlier endpoint: {', '.join(dropped)}.")
+    entries = {entry.name: entry for entry in _in_effect(glass)}
+    for name in changes.keys() & entries.keys():
+        if entries[name].origin.startswith("READGLASS_"):
+            warn(f"{entries[name].origin} is set, and wins over the file.")
+    endpoint = glass.settings.endpoint
+    keyed = (endpoint.api_key and endpoint.key_is_for_here) or glass.router.key_variable(endpoint)
+    if changes.get("provider") and endpoint.needs_key and not keyed:
+        variable = changes.get("api_key_env") or endpoint.vendor_variables[0]
+        warn(f"It has no key yet. Set {variable}, or run `readglass config set api_key`.")
 
 
 def _in_effect(glass: Glass) -> list[Entry]:
@@ -99,8 +109,8 @@ def _in_effect(glass: Glass) -> list[Entry]:
     filled: dict[str, tuple[Any, str]] = {}
     if preset := endpoint.preset:
         models = endpoint.models
-        values = {"base_url": preset.base_url, "api": endpoint.protocol}
-        values |= {"model": models[0], "fallback_models": models[1:]} if models else {}  # type: ignore[dict-item]
+        values: dict[str, Any] = {"base_url": preset.base_url, "api": endpoint.protocol}
+        values |= {"model": models[0], "fallback_models": models[1:]} if models else {}
         filled = {name: (value, f"preset {preset.name}") for name, value in values.items()}
     if endpoint.host and (variable := glass.router.key_variable(endpoint)):
         filled["api_key"] = ("(set)", variable)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from typing import Any
 
@@ -15,7 +16,11 @@ def prepare_streams() -> None:
     """Escape what the console's encoding cannot show, so that nothing is lost or raised."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives a pipe or a file its legacy code page, which would lose most scripts.
+            legacy = (
+                os.name == "nt" and not stream.isatty() and "PYTHONIOENCODING" not in os.environ
+            )
+            stream.reconfigure(encoding="utf-8" if legacy else None, errors="backslashreplace")
 
 
 def say(text: str) -> None:

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from readglass.cli.batch import waiting
-from readglass.cli.config import read_key
-from readglass.cli.output import say, warn
+from readglass.cli.config import read_key, save
+from readglass.cli.output import say
 from readglass.cli.upkeep import engine_checks, report
 from readglass.errors import UsageError
 from readglass.glass import Glass
@@ -60,11 +60,7 @@ def setup(
             changes = (
                 dict.fromkeys(("provider", "base_url", "model", "api", "fallback_models")) | changes
             )
-        glass.configure(changes)
-        say(f"Saved in {glass.settings_path}.")
-        for entry in glass.explain_settings():
-            if entry.name in changes and entry.origin.startswith("READGLASS_"):
-                warn(f"{entry.origin} is set, and wins over the file.")
+        save(glass, changes)
     if check:
         report([one for one in engine_checks() if one.name == "vision model"])
     else:

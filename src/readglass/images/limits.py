@@ -12,6 +12,7 @@ class Limits:
     max_pixels: int = 2_100_000
     """The area past which the endpoint shrinks an image itself, and small text is lost."""
     max_bytes: int = 3_700_000
+    max_total_bytes: int = 14_000_000
     max_tokens: int | None = None
 
 

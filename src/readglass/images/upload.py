@@ -25,7 +25,6 @@ _GUTTER = 16
 _MIN_SIDE = 56
 _MAX_RATIO = 100
 _SMALL = 512
-_REQUEST_BYTES = 14_000_000  # 20 MB as base64, the least that any endpoint takes.
 
 
 @dataclass(frozen=True)
@@ -67,7 +66,7 @@ def sheets(views: Sequence[View], limits: Limits) -> list[Sheet]:
     groups = [
         pieces[len(pieces) * i // count : len(pieces) * (i + 1) // count] for i in range(count)
     ]
-    max_bytes = min(limits.max_bytes, _REQUEST_BYTES // count)
+    max_bytes = min(limits.max_bytes, limits.max_total_bytes // count)
     return [_sheet(views, group, max_bytes) for group in groups]
 
 

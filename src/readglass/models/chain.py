@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from readglass.errors import ModelError
 from readglass.models.backend import Backend, Limits, Reply, Request
-from readglass.models.faults import TooManyImagesError
+from readglass.models.faults import OverLimitError
 from readglass.text import printable
 
 RETRY_PAUSES = (0.5, 1.5)
@@ -99,15 +99,18 @@ async def _attempt(candidate: _Candidate, prepare: Prepare, seconds: float) -> O
 
 
 async def _fitted(candidate: _Candidate, prepare: Prepare) -> tuple[Request, Reply]:
-    """Ask, with fewer images each time that the endpoint says it takes fewer."""
+    """Ask, with fewer or smaller images each time that the endpoint says it takes less."""
     while True:
         request = await prepare(candidate.limits)
         try:
             return request, _without_reasoning(await candidate.backend.complete(request))
-        except TooManyImagesError as error:
-            if error.limit >= len(request.images):
+        except OverLimitError as error:
+            sizes = [len(image.data) for image in request.images]
+            sent = {"max_images": len(sizes), "max_total_bytes": sum(sizes)}
+            lowered = replace(candidate.limits, **error.limits)
+            if lowered == candidate.limits or all(sent[k] <= v for k, v in error.limits.items()):
                 raise
-            candidate.limits = replace(candidate.limits, max_images=error.limit)
+            candidate.limits = lowered
 
 
 def _without_reasoning(reply: Reply) -> Reply:

@@ -64,6 +64,10 @@ class Endpoint:
         own = preset.local or (self.host in preset.hosts and self.url.startswith("https:"))
         return list(preset.key_env) if own else []
 
+    @property
+    def needs_key(self) -> bool:
+        return bool(self.preset and not self.preset.local and self.vendor_variables)
+
     def check(self, provider_origin: str, url_origin: str, *, further: bool = False) -> None:
         """Raise `SettingsError` for a provider or URL that cannot work."""
         known = [*presets(), *([] if further else ["local"])]

@@ -67,12 +67,16 @@ _ADVICE: dict[FaultKind, str] = {
 }
 
 
-class TooManyImagesError(ModelError):
-    """The endpoint takes fewer images than it was sent, and said how many."""
+# What fits, as base64, in the 1 MB that a reverse proxy allows by default.
+_SMALL_REQUEST = 700_000
 
-    def __init__(self, message: str, limit: int) -> None:
+
+class OverLimitError(ModelError):
+    """The endpoint takes less than it was sent. `limits` holds the fields of `Limits` to lower."""
+
+    def __init__(self, message: str, **limits: int) -> None:
         super().__init__(message)
-        self.limit = limit
+        self.limits = limits
 
 
 def fault(
@@ -82,8 +86,10 @@ def fault(
     kind = _kind(f"{code} {message[:2000]}".lower(), status, code.split())
     cause = one_line(message, 240) or one_line(code, 80) or "no reason given"
     cause = f"HTTP {status}: {cause}" if status else cause
-    if kind == "refused" and (limit := _image_limit(message)):
-        return TooManyImagesError(cause, limit)
+    if limit := _image_limit(message):
+        return OverLimitError(cause, max_images=limit)
+    if status == 413 or "image_too_large" in code:
+        return OverLimitError(cause, max_total_bytes=_SMALL_REQUEST)
     if advice := _ADVICE.get(kind):
         cause += f" ({advice})"
     return ModelError(cause, kind, retry_after=retry_after)
@@ -98,12 +104,11 @@ def _kind(words: str, status: int | None, codes: list[str]) -> FaultKind:
             return kind
     if status == 200:  # A gateway may put the real status in the body.
         status = next((int(code) for code in codes if re.fullmatch(r"[45]\d\d", code)), status)
-    if _image_limit(words):
-        return "refused"
     return _STATUSES.get(status, "passing" if status and status >= 500 else "refused")
 
 
 def _image_limit(message: str) -> int | None:
     if match := re.search(r"(?:at most|maximum of|up to) (\d+) image", message, re.I):
         return int(match[1])
-    return 1 if re.search(r"only (supports? )?(one|a single|1) image", message, re.I) else None
+    just_one = r"only (supports? )?(one|a single|1) image|not support multiple images"
+    return 1 if re.search(just_one, message, re.I) else None

@@ -1,102 +1,25 @@
 """A vision model behind an HTTP endpoint."""
 
-import json
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from urllib.parse import unquote
 
 import httpx2
 
 from readglass import net
-from readglass.background import block_on, delegate
-from readglass.errors import ModelError
+from readglass.errors import ModelError, SettingsError
 from readglass.models import anthropic, openai, responses
 from readglass.models.backend import Limits, Reply, Request
+from readglass.models.connections import Connections
+from readglass.models.dialect import Dialect
 from readglass.models.endpoint import Endpoint, shown_url
-from readglass.models.faults import TooManyImagesError, fault
+from readglass.models.faults import OverLimitError, fault
 from readglass.models.presets import Preset
 from readglass.models.wire import Json, Wire
 from readglass.text import one_line
 
 _WIRES: dict[str, Wire] = {"openai": openai, "anthropic": anthropic}
-_MAX_RESPONSE_BYTES = 8_000_000
 _MAX_CORRECTIONS = 4
-
-
-@dataclass(frozen=True)
-class _Dialect:
-    """The optional fields of a request, as far as one model is known to accept them."""
-
-    token_field: str
-    no_reasoning: tuple[Mapping[str, object], ...]
-    token_cap: int | None
-
-    def fields(self, max_tokens: int) -> Json:
-        switch = self.no_reasoning[0] if self.no_reasoning else {}
-        return {self.token_field: min(max_tokens, self.token_cap or max_tokens), **switch}
-
-    def corrected(self, complaint: str, max_tokens: int) -> "_Dialect":
-        """This dialect without what the server complained of, if it said what."""
-        words = complaint.lower()
-        if self.token_field == "max_tokens" and re.search(r"use .?max_completion_tokens", words):
-            return replace(self, token_field="max_completion_tokens")
-        if re.search(r"max_?(completion_|new_|output_?)?tokens|context length", words):
-            sent = self.fields(max_tokens)[self.token_field]
-            if cap := _token_cap(words, sent):
-                return replace(self, token_cap=cap)
-            if self.token_field in words:
-                other = {"max_tokens", "max_completion_tokens"} - {self.token_field}
-                unknown = re.search("unsupported|unknown|unrecogni|not (support|permit)", words)
-                return replace(self, token_field=other.pop()) if unknown else self
-        if re.search(r"think|reasoning|effort|chat_template|output_config|思考|\b121[04]\b", words):
-            return replace(self, no_reasoning=self.no_reasoning[1:])
-        return self
-
-
-def _token_cap(words: str, sent: int) -> int | None:
-    """The output limit that a complaint names, as a number or as what the context has left."""
-    if match := re.search(
-        r"context length is (\d+).*?(\d+) (?:input tokens|in the messages)", words
-    ):
-        left = int(match[1]) - int(match[2])
-        return left if 0 < left < sent else None
-    numbers = (int(number) for number in re.findall(r"(?<![\w.-])\d{2,7}(?![\w-])", words))
-    return max((number for number in numbers if 16 <= number < sent), default=None)
-
-
-class Connections:
-    """Open connections, and what each model has taught us about its dialect."""
-
-    def __init__(self, env: Mapping[str, str]) -> None:
-        self._env = env
-        self._clients: dict[net.Route, httpx2.AsyncClient] = {}
-        self.dialects: dict[tuple[str, str], _Dialect] = {}
-
-    async def send(
-        self, url: httpx2.URL, headers: dict[str, str], body: Json | None
-    ) -> tuple[httpx2.Response, str]:
-        return await delegate(self._send(url, headers, body))
-
-    async def _send(
-        self, url: httpx2.URL, headers: dict[str, str], body: Json | None
-    ) -> tuple[httpx2.Response, str]:
-        route = net.route_to(url, self._env)
-        if route not in self._clients:
-            self._clients[route] = net.new_client(route)
-        method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
-        headers = {"Content-Type": "application/json", **headers}
-        async with self._clients[route].stream(
-            method, url, headers=headers, content=content
-        ) as response:
-            data = await net.read_body(response, _MAX_RESPONSE_BYTES)
-        if data is None:
-            raise ModelError(f"HTTP {response.status_code}: the response is far too long")
-        return response, data.decode("utf-8-sig", errors="replace")
-
-    def close(self) -> None:
-        while self._clients:
-            block_on(self._clients.popitem()[1].aclose())
 
 
 class HttpBackend:
@@ -123,7 +46,7 @@ class HttpBackend:
             limits["max_images"] = endpoint.max_images
         self.limits = Limits(**limits)
         token_field = preset.token_field if endpoint.protocol == "openai" else "max_tokens"
-        self._dialect = _Dialect(token_field, tuple(preset.no_reasoning), self.limits.max_tokens)
+        self._dialect = Dialect(token_field, tuple(preset.no_reasoning), self.limits.max_tokens)
 
     async def complete(self, request: Request) -> Reply:
         messages = [{"role": "user", "content": self._wire.content(request)}]
@@ -137,7 +60,7 @@ class HttpBackend:
                 return reply
             error, complaint = self._fault(response, text)
             corrected = dialect.corrected(complaint, request.max_tokens)
-            correctable = error.kind == "refused" and not isinstance(error, TooManyImagesError)
+            correctable = error.kind == "refused" and not isinstance(error, OverLimitError)
             if not correctable or corrected == dialect:
                 break
             dialect = corrected
@@ -156,6 +79,8 @@ class HttpBackend:
         url = self._url.copy_with(path=path)
         try:
             return await self._connections.send(url, self._wire.headers(self._key), body)
+        except SettingsError as error:
+            raise ModelError(str(error)) from None
         except httpx2.HTTPError as error:
             reason = one_line(self._scrubbed(net.explain(error)), 160)
             unreached = isinstance(error, httpx2.ConnectError | httpx2.ProxyError)
@@ -172,7 +97,8 @@ class HttpBackend:
             return None
         try:
             reply = self._wire.reply(body)
-            return replace(reply, text=self._scrubbed(reply.text))
+            # A short key is a stand-in, such as "ollama", which an answer may use as a word.
+            return replace(reply, text=self._scrubbed(reply.text, shortest=12))
         except (LookupError, TypeError, ValueError):
             return None
         except ModelError as error:
@@ -195,11 +121,10 @@ class HttpBackend:
             error.kind = "passing"
         return error, f"{message} {codes}"
 
-    def _scrubbed(self, text: str) -> str:
+    def _scrubbed(self, text: str, shortest: int = 4) -> str:
         """`text` without our credentials, which servers echo whole or starred in the middle."""
         in_url = [self._url.password, *(v for v in self._url.params.values() if len(v) >= 16)]
-        # A shorter key is a stand-in, such as "ollama", which may also be an ordinary word.
-        for secret in (s for s in (self._key, *in_url) if s and len(s) >= 7):
+        for secret in (s for s in (self._key, *in_url) if s and len(s) >= shortest):
             text = text.replace(secret, "[key]").replace(unquote(secret), "[key]")
             start, end = re.escape(secret[:3]), re.escape(secret[-3:])
             text = re.sub(

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from readglass.errors import ModelError
 from readglass.models.backend import Backend, Host
+from readglass.models.connections import Connections
 from readglass.models.endpoint import HOST_PREFIX, Endpoint
-from readglass.models.http import Connections, HttpBackend
+from readglass.models.http import HttpBackend
 from readglass.text import one_line
 
 FindKey = Callable[[str], Awaitable[str | None]]
@@ -76,7 +77,7 @@ class Router:
                 return offered
             raise ModelError(f"{provider} has no model that can see", "blind")
         key = await self.key(endpoint, is_first=is_first)
-        if not key and endpoint.preset and not endpoint.preset.local and endpoint.vendor_variables:
+        if not key and endpoint.needs_key:
             raise ModelError(_no_key(endpoint), "key")
         models = endpoint.models or await self._only_model(endpoint, key)
         return [HttpBackend(self.connections, endpoint, model, key) for model in models]

@@ -35,7 +35,7 @@ _NOT_SECRET = re.compile(
 _QUALIFIER = re.compile(r"(?i)(?:[_ .-]?(?:\d{1,2}|base|value|prod|dev|test|live|staging|b64))$")
 _FOLD = str.maketrans("015|", "olsl")
 
-_NAME = r"[A-Za-z_\u4e00-\u9fff][\w.|\\!-]{0,60}(?: [A-Za-z][\w|]{0,20}){0,2}"
+_NAME = r"[A-Za-z_\u4e00-\u9fff][\w.|\\!\]-]{0,60}(?: [A-Za-z][\w|]{0,20}){0,2}"
 _ASSIGNMENT = re.compile(
     r"""["'`\]]{0,2}(?:\s?\([^()]{0,20}\))?(?:\s?:\s?(?:str|string|String|&str)(?=\s*=))?"""
     r"""(?P<sign>\s*(?::=|=>|[:=](?![:=])|是|为)[:\s]*)"""
@@ -43,17 +43,18 @@ _ASSIGNMENT = re.compile(
 _NAME_BEFORE = re.compile(f"(?:{_NAME})$")
 _QUOTED = re.compile(r"""[bru]?(["'`])(?![\s,])(?P<value>.*?)(?:["'`](?=[\s,;.)\]}/>]|$)|$)""")
 _BARE = re.compile(r"[^\s\u3000-\u9fff，；]+")
+_AFTER_A_STRAY_SPACE = re.compile(r" [\w+/-]{12,}=*(?!\S)", re.ASCII)
 _VALUE = r"""["']?(?P<value>[^\s"']+)"""
 
-_KEY_VALUE = r"(?P<value>[\w|+/=.~-]{12,})"
+_KEY_VALUE = r"(?P<value>(?:(?=[a-z]*(?-i:[A-Z\d]))[\w+/-]{1,11} )?[\w|+/=.~-]{12,})"
 
 # Where any value is a password.
 _CERTAIN = [
     re.compile(pattern)
     for pattern in (
-        r"[a-z\d]: ?/ ?/ ?[^\s:/@]*: ?(?!\d+[/?])(?P<value>[^\s/]+(?: [^\s/@]+)?|\S+?) ?@ ?[\w\[$]",
+        r"\w: ?/ ?/? ?[^\s:/@]*: ?(?!\d+[/?])(?P<value>[^\s/]+(?: [^\s/@]+)?|\S+?) ?@ ?[\w\[$]",
         r"\b\w+:(?P<value>[^\s:]+)@(?:tcp|unix)\(",
-        rf"\b(?:mysql|mariadb)\w* .*?(?<=\s)-p(?=\S){_VALUE}",
+        rf"(?:\b(?:mysql|mariadb)\w*|\s-u ?root) .*?(?<=\s)-p(?=\S){_VALUE}",
         rf"\b(?:sshpass|login|mongosh?)\b.*?\s-p ?{_VALUE}",
         rf"\bredis-cli\b.*?\s-a {_VALUE}",
         rf"\bcurl\b.*?\s(?:-u|--user)[ =]?[\"']?[^\s:]+:{_VALUE}",
@@ -71,10 +72,10 @@ _LIKELY = [
     (kind, re.compile(pattern, re.IGNORECASE | re.ASCII))
     for kind, pattern in (
         ("token", r"://(?P<value>[\w-]{20,})(?::[\w-]*)?@[\w.-]+"),
-        ("token", rf"\b(?:b[ec]ar[ec]r ?|basic |authorization:? ?[a-z]+ ){_KEY_VALUE}"),
+        ("token", rf"\b(?:b[ec]ar[ec]r ?|basic |authorization:? ?\S{{4,7}} ){_KEY_VALUE}"),
         (
             "password",
-            r"(?:\bpass(?:word|phrase|wd)(?: (?:is|was|to|now|set|reset|changed|for \S+))*"
+            r"(?:(?<![a-z])pass(?:word|phrase|wd)(?: (?:is|was|to|now|set|reset|changed|for \S+))*"
             r"[ \"',;(]+|(?:密码|口令)[ \"',(]*)(?![:=_])(?P<value>[!#-&(-~]+)",
         ),
         (
@@ -82,6 +83,7 @@ _LIKELY = [
             r"(?:token|secret|(?:api|access|secret|private)[ _-]?key)(?: is)?[ \"',;(]+"
             + _KEY_VALUE,
         ),
+        ("token", rf"cookie:.*?(?:sess\w*|sid)={_KEY_VALUE}"),
         ("key", rf"(?:密钥|秘钥|令牌)[ \"',(]*{_KEY_VALUE}"),
     )
 ]
@@ -95,18 +97,30 @@ def kind_of_label(label: str) -> str | None:
     letters = re.sub(r"[^a-z\d]", "", label.lower().translate(_FOLD))
     if _NOT_SECRET.search(letters) and label != "Pwd":
         return None
-    for ending, kind in _ENDINGS.items():
-        if letters.endswith(ending) or _is_misread(letters, ending):
-            return kind
+    if kind := next(
+        (k for end, k in _ENDINGS.items() if _folded(letters).endswith(_folded(end))), None
+    ):
+        return kind
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+", label)
     return _LAST_WORDS.get(words[-1].lower()) if words else None
 
 
-def _is_misread(letters: str, ending: str) -> bool:
-    if len(ending) < 6 or letters.endswith(("s", "ed")):
-        return letters.replace("l", "i").endswith(ending.replace("l", "i"))
-    lengths = (len(ending), len(ending) + 1) if len(ending) > 7 else (len(ending),)
-    return any(Levenshtein.distance(letters[-n:], ending, score_cutoff=1) <= 1 for n in lengths)
+def _folded(letters: str) -> str:
+    return letters.replace("l", "i")
+
+
+def kind_of_misread_label(label: str) -> str | None:
+    """The same for a name that is one character off. It is a weaker cue, since words are too."""
+    if match := re.search("密.{1,2}$|令.{1,2}$|[钥牌].?$", label):
+        return "password" if match[0][0] == "密" else "token"
+    letters = re.sub(r"[\s_-]", "", label.lower())
+    if letters.endswith(("s", "ed", "id", "taken", "broken")) or _NOT_SECRET.search(letters):
+        return None
+    for ending, kind in _ENDINGS.items():
+        tails = (letters[-len(ending) - extra :] for extra in (-1, 0, 1))
+        if any(Levenshtein.distance(tail, ending, score_cutoff=1) <= 1 for tail in tails):
+            return kind
+    return None
 
 
 def by_context(text: str) -> Iterator[Span]:
@@ -114,6 +128,9 @@ def by_context(text: str) -> Iterator[Span]:
         name = _NAME_BEFORE.search(text[max(match.start() - 80, 0) : match.start()])
         if name and (kind := kind_of_label(name[0])):
             yield from _assigned(text, match.end(), name[0], match["sign"], kind)
+        elif name and (kind := kind_of_misread_label(name[0])):
+            spans = _assigned(text, match.end(), name[0], match["sign"], kind)
+            yield from (span for span in spans if is_credential(text[span.start : span.end], kind))
     for rule in _CERTAIN:
         for match in rule.finditer(text):
             value = match["value"]
@@ -153,6 +170,10 @@ def _assigned(text: str, start: int, name: str, sign: str, kind: str) -> Iterato
     rest = text[start + len(value) :]
     if _is_secret_word(value, name, sign, rest, kind):
         yield Span(start, start + len(value), kind)
+    elif kind != "password" and (piece := _AFTER_A_STRAY_SPACE.match(text, bare.end())):
+        whole = value + piece[0].strip()
+        if not values.is_common_word(value) and is_credential(whole, kind) and not _is_weak(name):
+            yield Span(start, piece.end(), kind)
 
 
 def _is_variable(name: str, sign: str) -> bool:
@@ -176,8 +197,9 @@ def _is_secret_literal(value: str, name: str, kind: str) -> bool:
     about_itself = re.search(
         r"(?i)password|secret|required|invalid|must|密码|[\u4e00-\u9fff]{2}", value
     )
-    prose = about_itself and (" " in value or not value.isascii() or values.is_name(value))
-    return len(value) >= 3 and not prose
+    prose = about_itself and (" " in value or not value.isascii())
+    own_name = re.sub("[^a-z]", "", name.lower()).endswith(re.sub(r"[\s_-]", "", value.lower()))
+    return len(value) >= 3 and not (prose or own_name)
 
 
 def _is_secret_word(value: str, name: str, sign: str, rest: str, kind: str) -> bool:
@@ -193,7 +215,7 @@ def _is_secret_word(value: str, name: str, sign: str, rest: str, kind: str) -> b
         return _is_key(value, name, kind)
     if re.fullmatch(r"[A-Za-z]+[.!?]?", value) and not values.looks_random(value):
         # A plain word is a password only where it is the whole value, as in YAML.
-        return len(value) >= 4 and value.islower() and bool(re.fullmatch(r"\s*(#.*)?", rest))
+        return len(value) >= 4 and bool(re.fullmatch(r"\s*(#.*)?", rest))
     return len(value) >= 4
 
 
@@ -205,6 +227,9 @@ def _is_key(value: str, name: str, kind: str) -> bool:
         return len(value) >= 20 and values.looks_random(value) and not an_id
     if len(value.split()) > 3 or not value.isascii():
         return False
-    return len(value) >= 8 and (
-        values.looks_random(value) or bool(re.search(r"\d{3}|\d[!@#]", value))
-    )
+    if values.looks_random(value):
+        return len(value) >= 8
+    # A key that a person made up, under a name that leaves no doubt.
+    made_up = re.search(r"\d{3}|\d[!@#$]|[A-Za-z]{15}|^(?=.{16})\S*\d", value)
+    certain = re.sub("[^a-z]", "", name.lower()).endswith(tuple(_ENDINGS)) or not name.isascii()
+    return len(value) >= 8 and certain and bool(made_up) and not values.is_name(value)

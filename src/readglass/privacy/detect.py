@@ -16,6 +16,7 @@ _STRAY = re.compile(
     r"(?<=[!-~])[^\x00-\x7f\s•●·…\u3000-\u9fff，；]|[\xc0-\u052f]|(?<=\w{4})[^\x00-\x7f](?=\w{8})",
     re.ASCII,
 )
+_RUN = re.compile(r"[\w\[\]!{}+/-]{18,}", re.ASCII)
 _PEM = re.compile(
     r"BEGIN[A-Z ]{0,20}PRIVATE ?KEY(?: BLOCK)?[ -]*(?:\\n|\s)*"
     r"(?P<value>(?:[\w+/=]{16,}(?:\\n|\s)*)+(?:[\w+/=]+(?=(?:\\n|\s)*-+END))?)"
@@ -27,9 +28,16 @@ _FRAGMENT = re.compile(
 
 def plain(text: str) -> str:
     """`text`, character for character, with ASCII for wide forms and for misread letters."""
-    if text.isascii():
-        return text
-    return _STRAY.sub(_nearest_letter, text.translate(_PLAIN))
+    if not text.isascii():
+        text = _STRAY.sub(_nearest_letter, text.translate(_PLAIN))
+    return _RUN.sub(_mended, text)
+
+
+def _mended(run: re.Match[str]) -> str:
+    """A lone bracket or bang in the middle of a key is a misread J, l or I."""
+    mended, count = re.subn(r"(?<=\w)[][!{}](?=\w)", "l", run[0])
+    lone = count == len(re.findall(r"[][!{}]", run[0])) == 1
+    return mended if lone and looks_random(mended) else run[0]
 
 
 def _nearest_letter(stray: re.Match[str]) -> str:

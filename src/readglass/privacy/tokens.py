@@ -88,11 +88,17 @@ def _vendor_rules() -> list[re.Pattern[str]]:
 @cache
 def _own_rules() -> list[tuple[str, re.Pattern[str]]]:
     prefixed = [
-        (kind, rf"(?<![A-Za-z\d])(?:{_misread(prefix)})(?P<body>[\w|+/=.-]{{{length},}})")
+        (kind, rf"(?<![A-Za-z\d])(?:{_misread(prefix)})(?P<body>{_body(length)})")
         for kind, prefixes in _PREFIXES.items()
         for prefix, length in prefixes.items()
     ]
     return [(kind, re.compile(pattern, re.ASCII)) for kind, pattern in (*prefixed, *_SHAPES)]
+
+
+def _body(length: int) -> str:
+    """What follows a prefix: whole, or parted once by a stray mark or space."""
+    part = r"[\w|+/=.-]"
+    return rf"{part}{{{length},}}|(?=.{{{length}}}){part}*[^\w'\"]{part}{{{length // 2},}}"
 
 
 def _misread(prefix: str) -> str:
@@ -112,4 +118,7 @@ def _misread(prefix: str) -> str:
 def _is_key_body(body: str, kind: str) -> bool:
     if kind == "access key" and re.fullmatch(r"[A-Z\d]{15,17}", body):
         return True
+    first, _, second = body.partition(" ")
+    if second and not (looks_random(first) or len(first) < 8):
+        return False
     return looks_random(re.split(r"/|\.[a-z]{2,4}$", body)[0]) or looks_random(body[:24])

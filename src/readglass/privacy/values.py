@@ -22,7 +22,7 @@ _COMMON_WORDS = frozenset(
     passphrase passwd password plain please provided pw pwd raw required reset result return same
     secret secretstr see self set should show str string strong text that the this to token too
     true type undefined unknown unset updated use used user val valid value varchar was weak will
-    with wrong yes you your
+    with wrong yes you your basic bearer digest
     """.split()  # noqa: SIM905
 )
 _CALL_OR_MEMBER = re.compile(
@@ -92,5 +92,6 @@ def is_expression(value: str) -> bool:
 
 def is_name(value: str) -> bool:
     """Whether `value` reads as an identifier of several words: `hashedPassword`, `DB_PASS`."""
+    value = _ALGORITHM.sub("x", value)
     words = r"_*[A-Za-z][a-z]*(?:_[a-z]+|[A-Z][a-z]+|[A-Z]{2,3})+\d?|[A-Z]+(?:_[A-Z\d]+)+"
     return len(value) < 60 and bool(re.fullmatch(words, value)) and not looks_random(value)

@@ -1,0 +1,54 @@
+"""The connections that a `Glass` keeps open. They live on the shared event loop."""
+
+import json
+import os
+from collections.abc import Mapping
+
+import httpx2
+
+from readglass import net
+from readglass.background import block_on, delegate
+from readglass.errors import ModelError
+from readglass.models.dialect import Dialect
+from readglass.models.wire import Json
+
+_MAX_RESPONSE_BYTES = 8_000_000
+
+
+class Connections:
+    """Open connections, and what each model has taught us about its dialect."""
+
+    def __init__(self, env: Mapping[str, str]) -> None:
+        self._env = env
+        self._by_process: dict[int, dict[net.Route, httpx2.AsyncClient]] = {}
+        self.dialects: dict[tuple[str, str], Dialect] = {}
+
+    @property
+    def _clients(self) -> dict[net.Route, httpx2.AsyncClient]:
+        """A forked process must not talk on its parent's sockets."""
+        return self._by_process.setdefault(os.getpid(), {})
+
+    async def send(
+        self, url: httpx2.URL, headers: dict[str, str], body: Json | None
+    ) -> tuple[httpx2.Response, str]:
+        return await delegate(self._send(url, headers, body))
+
+    async def _send(
+        self, url: httpx2.URL, headers: dict[str, str], body: Json | None
+    ) -> tuple[httpx2.Response, str]:
+        route = net.route_to(url, self._env)
+        if route not in self._clients:
+            self._clients[route] = net.new_client(route)
+        method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
+        headers = {"Content-Type": "application/json", **headers}
+        async with self._clients[route].stream(
+            method, url, headers=headers, content=content
+        ) as response:
+            data = await net.read_body(response, _MAX_RESPONSE_BYTES)
+        if data is None:
+            raise ModelError(f"HTTP {response.status_code}: the response is far too long")
+        return response, data.decode("utf-8-sig", errors="replace")
+
+    def close(self) -> None:
+        while self._clients:
+            block_on(self._clients.popitem()[1].aclose())
