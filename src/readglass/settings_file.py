@@ -103,7 +103,7 @@ class SettingsFile:
             changes = dict.fromkeys(_OF_ONE_PROVIDER) | changes
         changes |= self._key_binding(old, changes)
 
-        document = tomlkit.parse(text.replace("\r\n", "\n"))
+        document = tomlkit.parse(text)
         document.setdefault("version", VERSION)
         for name, value in changes.items():
             if value is None:
@@ -130,7 +130,7 @@ class SettingsFile:
 
     def _text(self) -> str:
         try:
-            return self.path.read_bytes().decode("utf-8-sig")
+            return self.path.read_text("utf-8-sig")
         except (FileNotFoundError, NotADirectoryError):
             return ""
         except OSError as error:
@@ -147,7 +147,7 @@ class SettingsFile:
             values = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
             raise SettingsError(f"{self.path} is not valid TOML: {error}.") from None
-        if values.pop("version", VERSION) != VERSION:
+        if str(values.pop("version", VERSION)) != str(VERSION):
             raise SettingsError(f"{self.path} is from a newer readglass. Upgrade this one.")
         return {name: value for name, value in values.items() if value != ""}
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from readglass.cli import config, dsh, see, setup, upkeep
+from readglass.cli import agents, config, dsh, see, setup, upkeep
 from readglass.cli.output import say
 from readglass.version import __version__
 
@@ -36,6 +36,9 @@ app.command()(see.read)
 app.command()(see.ask)
 app.command()(setup.setup)
 app.command()(upkeep.doctor)
+app.command()(agents.mcp)
+app.command()(agents.proxy)
+agents.add_install_commands(dsh.install_app)
 app.command("import")(dsh.import_command)
 app.add_typer(dsh.install_app, name="install")
 app.add_typer(dsh.uninstall_app, name="uninstall")

@@ -1,0 +1,105 @@
+"""The proxy as a process: its socket, its threads and its log."""
+
+import asyncio
+import errno
+import logging
+import os
+import socket
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from ipaddress import ip_address
+
+import uvicorn
+
+from readglass import Glass, ReadglassError, UsageError, net
+from readglass.proxy.app import Proxy
+from readglass.proxy.guard import NEEDS_TOKEN
+from readglass.proxy.upstream import Upstream, checked_url
+
+_THREADS = 64  # Far more than images are read at once, so that no other request queues behind them.
+_OPEN_FILES = 10_240  # A stream takes two, and macOS starts a process with 256.
+_KEEP_ALIVE_SECONDS = 120  # Longer than clients keep an idle connection, so they close it first.
+
+log = logging.getLogger(__name__)
+
+
+def serve(glass: Glass, upstream_url: str, host: str, port: int) -> None:
+    """Run until interrupted. Port 0 takes any free one."""
+    upstream = Upstream(checked_url(upstream_url), os.environ)
+    listener = _bound(host, port, has_token=bool(glass.settings.proxy_token))
+    address, port = listener.getsockname()[:2]
+    if upstream.url.port == port and upstream.url.host in (address, "localhost"):
+        raise UsageError("--upstream is the proxy's own address. Give the API's.")
+    config = uvicorn.Config(
+        Proxy(glass, upstream, exposed=_is_exposed(address)),
+        interface="asgi3",
+        lifespan="off",
+        ws="none",
+        log_config=None,
+        log_level="error",
+        access_log=False,
+        server_header=False,
+        date_header=False,
+        proxy_headers=False,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+        timeout_graceful_shutdown=2,
+    )
+    logging.getLogger("uvicorn.error").addFilter(_is_news)
+    _allow_many_connections()
+    listener.listen(config.backlog)
+    shown = f"[{address}]" if ":" in address else address
+    log.info("Listening on http://%s:%d for %s", shown, port, upstream.name)
+    asyncio.run(_run(uvicorn.Server(config), listener, glass))
+
+
+async def _run(server: uvicorn.Server, listener: socket.socket, glass: Glass) -> None:
+    loop = asyncio.get_running_loop()
+    loop.set_default_executor(ThreadPoolExecutor(_THREADS))
+    loop.run_in_executor(None, _warm_up, glass)
+    await server.serve([listener])
+
+
+def _warm_up(glass: Glass) -> None:
+    with suppress(Exception):  # The first image will report it.
+        glass.warm_up()
+
+
+def _bound(host: str, port: int, *, has_token: bool) -> socket.socket:
+    try:
+        found = socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)
+        # IPv4 first, as clients mostly mean that by "localhost".
+        family, kind, _, _, address = min(found, key=lambda entry: entry[0])
+        if _is_exposed(str(address[0])) and not has_token:
+            raise UsageError(NEEDS_TOKEN)
+        # asyncio turns off Nagle's delay only on a socket that names its protocol.
+        listener = socket.socket(family, kind, socket.IPPROTO_TCP)
+        if sys.platform != "win32":  # There it would let two programs share the port.
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        listener.bind(address)
+    except (OSError, UnicodeError) as error:
+        in_use = getattr(error, "errno", None) == errno.EADDRINUSE
+        cause = "it is in use. Choose another with --port" if in_use else net.explain(error)
+        raise ReadglassError(f"Cannot listen on {host}, port {port}: {cause}.") from error
+    return listener
+
+
+def _is_exposed(address: str) -> bool:
+    return not ip_address(address).is_loopback
+
+
+def _allow_many_connections() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        if 0 <= soft < wanted:
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """False for uvicorn's words on a stream that the upstream broke, or that a stop cut short."""
+    cancelled = record.exc_info and record.exc_info[0] is asyncio.CancelledError
+    return not cancelled and "without completing response" not in record.getMessage()
