@@ -15,6 +15,7 @@ expect.set_options(timeout=30_000)
 
 @contextmanager
 def signed_in_page(dsh, desktop, **options):
+    """In a window on `desktop`, so that a test can use a real mouse."""
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     assert chromium, "needs Debian's chromium"
     offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]

@@ -218,6 +218,8 @@ def test_the_prefix_holds_through_retry_cancel_restart_and_fork(dsh, tmp_path):
     (engine,) = dsh.engines()
     dsh.restart()
     assert not engine.is_running()
+    shown = dsh.post("/api/readglass/notes", {"sessionId": chat.id})["result"]["notes"]
+    assert [note["text"] in after_cancel.text for note in shown] == [True, True]
     for turn in (chat.send("After a restart."), chat.fork().send("In a fork.")):
         assert turn.request.continues(after_cancel) and not turn.looks
         assert turn.request.text.count(words) == 1

@@ -247,10 +247,12 @@ def test_what_cannot_be_read_is_named_and_shows_no_key(command, dsh_home, home):
     error = command("import", "--yes", status=1).err
     assert "settings.yaml is not valid YAML in UTF-8 at line 2" in error and "secret" not in error
 
+    assert not (home / "config.toml").exists()
+
+    (dsh_home / "settings.yaml").unlink()
     row = "{apiKey: k, model: !!js pick(), timeoutMs: soon, colour: red}"
     save(dsh_home, {PATCH: f"- id: vision\n  config: {row}\n"})
     result = command("import", "--yes")
-    assert "Skipped" in result.err
     assert all(f"Left out: {name}" in result.out for name in ("model", "timeoutMs", "colour"))
     assert imported(home)["api_key"] == "k"
 
@@ -258,6 +260,7 @@ def test_what_cannot_be_read_is_named_and_shows_no_key(command, dsh_home, home):
 def test_the_old_plugin_is_switched_off_with_a_backup(command, dsh_home):
     mine = "# My notes\n-   id: 'vision'   # keep\n    config: {apiKey: k}\n\n# The end"
     save(dsh_home, installed("dsh-plugin-vision", "vision") | {PATCH: mine})
+    assert "dsh-plugin-vision is still on" in command("install", "dsh").err
     command("import", "--yes")
     assert (dsh_home / f"{PATCH}.before-readglass").read_text() == mine
     added = "\n# Switched off by `readglass import`.\n- id: vision\n  disabled: true\n"
@@ -305,7 +308,7 @@ export function apply(ctx) {
 
 
 def test_one_command_switches_the_real_dsh(tmp_path, vlm):
-    with Dsh(tmp_path) as dsh:
+    with Dsh(tmp_path, env={"DSH_HOME": "../dsh", "READGLASS_HOME": "../readglass"}) as dsh:
         dsh.run("headless", "--dump-config")
         (plugin := tmp_path / "dsh-view-image").mkdir()
         (plugin / "index.mjs").write_text(OLD_PLUGIN)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from readglass.cli.output import say, warn
-from readglass.errors import ReadglassError, UsageError
+from readglass.errors import UsageError
 
 if TYPE_CHECKING:
     from readglass.doctor import Check
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 install_app = typer.Typer(help="Add readglass to an agent.", no_args_is_help=True)
 uninstall_app = typer.Typer(help="Take readglass out of an agent.", no_args_is_help=True)
+
+_NEXT = "Start or restart dsh, and paste a screenshot."
 
 Profiles = Annotated[
     list[str] | None,
@@ -36,14 +38,14 @@ def install_dsh(
 ) -> None:
     """Install the plugin for DeepSeek Harness, in DSH_HOME or ~/.dsh."""
     from readglass.dsh.home import DshHome
+    from readglass.dsh.importer.find import still_running
     from readglass.dsh.install import chosen_profiles
 
     home = DshHome.locate()
     _install(home, chosen_profiles(home, profile or ()), repair_web)
-    say("Paste a screenshot into dsh. One that is running picks the plugin up by itself.")
-    for check in checks():
-        if "readglass import" in check.detail:
-            say(f"Note: {check.detail}.")
+    for warning in still_running(home):
+        warn(f"{warning}.")
+    say(_NEXT)
 
 
 @uninstall_app.command("dsh")
@@ -76,15 +78,10 @@ def import_command(
     from readglass.dsh.importer.translate import translate
 
     home, glass = DshHome.locate(), Glass()
-    search = Search(home)
     found = [
         translate(finding, lambda name: os.environ.get(name) or home.key(name))
-        for finding in search.findings()
+        for finding in Search(home).findings()
     ]
-    if search.unreadable and not found:
-        raise ReadglassError(" ".join(search.unreadable))
-    for problem in search.unreadable:
-        warn(f"Skipped: {problem}")
     if not found:
         return say(f"No settings of an older vision plugin were found in {home.path}.")
 
@@ -110,7 +107,7 @@ def import_command(
         for path, content in plan.patches.items():
             backup = replace_with_backup(path, content)
             say(f"Changed {path}." + (f" Its backup is {backup.name}." if backup else ""))
-    return say("Restart dsh, and paste a screenshot.")
+    return say(_NEXT)
 
 
 def checks() -> list["Check"]:

@@ -1,7 +1,7 @@
 """The plugin's folder in dsh's home, which all profiles share.
 
 Beside a copy of `plugin/` it holds `install.json` (the Python to run), `offer.json` (what the
-engine last offered the model) and `status/` (what each profile's last start lost).
+engine last offered the model) and `status-<profile>.json` (what that profile's last run lost).
 """
 
 import hashlib
@@ -59,7 +59,7 @@ def lost_features(folder: Path, profile: str) -> dict[str, str] | None:
 
 
 def status_file(folder: Path, profile: str) -> Path:
-    return folder / "status" / f"{profile}.json"
+    return folder / f"status-{profile}.json"
 
 
 def _write(folder: Path, files: Mapping[str, bytes]) -> None:

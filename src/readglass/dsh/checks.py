@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from readglass.doctor import Check
 from readglass.dsh import bundle
 from readglass.dsh.home import DshHome
-from readglass.dsh.importer.find import Search
+from readglass.dsh.importer.find import still_running
 from readglass.dsh.install import has_plugin, needs_repair
 from readglass.dsh.profile import Profile
 from readglass.errors import SettingsError
@@ -30,9 +30,8 @@ def _checks(home: DshHome) -> Iterator[Check]:
             yield from _profile_checks(home, profile)
     elif profiles:
         yield Check("dsh", "warn", f"the plugin is not installed in {home.path}; {_INSTALL}")
-    running = (finding.plugin.repository for finding in Search(home).findings() if finding.running)
-    for name in dict.fromkeys(running):
-        yield Check("dsh", "warn", f"{name} is still on; `readglass import` takes over from it")
+    for warning in still_running(home):
+        yield Check("dsh", "warn", warning)
 
 
 def _plugin_checks(home: DshHome) -> Iterator[Check]:
@@ -65,4 +64,8 @@ def _profile_checks(home: DshHome, profile: Profile) -> Iterator[Check]:
     elif not lost:
         yield Check(name, "ok", "every feature worked when dsh last ran")
     for feature, reason in (lost or {}).items():
-        yield Check(name, "fail" if feature == "engine" else "warn", f"{feature}: {reason}")
+        yield Check(
+            name,
+            "fail" if feature in ("engine", "every feature") else "warn",
+            f"{feature}: {reason}",
+        )

@@ -1,6 +1,6 @@
 """Finding the older plugins' settings, wherever their users saved them."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -31,9 +31,9 @@ class Finding:
 @dataclass
 class Search:
     home: DshHome
-    unreadable: list[str] = field(default_factory=list)
 
     def findings(self) -> list[Finding]:
+        """Raises `SettingsError` for a file that cannot be read, rather than miss a setting."""
         found = [finding for profile in self.home.profiles() for finding in self._in(profile)]
         if not self.home.profiles():
             found += self._from_rows(self._patched({}, self.home.patch), None)
@@ -44,8 +44,8 @@ class Search:
         return _merged([finding for finding, _ in found])
 
     def _in(self, profile: Profile) -> list[tuple[Finding, Row]]:
-        on = self._tolerantly(lambda _: profile.bundles(), profile.manifest) or []
-        origins = profile.dependencies() if on else {}
+        on = profile.bundles()
+        origins = profile.dependencies()
         rows: dict[str, Row] = {}
         for name in [name for name in origins if name not in on]:
             self._add_package(rows, profile, name, origins[name])
@@ -63,7 +63,8 @@ class Search:
             patch = package / PATCH
         plugin = plugin_in_package(name, str(origin))
         if patch.exists():
-            self._patched(rows, patch)
+            with suppress(SettingsError):  # Another package's file is not the user's to mend.
+                self._patched(rows, patch)
         elif plugin:  # Some work with no settings, so one whose files are gone still counts.
             apply_patch(rows, profile.manifest, [{"insert": [{"id": plugin.row_id, "name": name}]}])
         for row in rows.values():
@@ -72,7 +73,7 @@ class Search:
 
     def _patched(self, rows: dict[str, Row], *patches: Path) -> list[Row]:
         for path in patches:
-            apply_patch(rows, path, self._tolerantly(read_yaml, path))
+            apply_patch(rows, path, read_yaml(path))
         return list(rows.values())
 
     def _from_rows(self, rows: list[Row], profile: Profile | None) -> list[tuple[Finding, Row]]:
@@ -94,7 +95,7 @@ class Search:
     def _in_early_config(self) -> list[tuple[Finding, Row]]:
         """`config.yaml`, which dsh no longer reads, holds rows or sections."""
         path = self.home.path / "config.yaml"
-        content = self._tolerantly(read_yaml, path)
+        content = read_yaml(path)
         rows: dict[str, Row] = {}
         if isinstance(content, dict):
             for name, value in content.items():
@@ -109,7 +110,7 @@ class Search:
         ]
 
     def _add_sections(self, found: list[tuple[Finding, Row]], path: Path) -> None:
-        sections = self._tolerantly(read_yaml, path)
+        sections = read_yaml(path)
         for name, section in sections.items() if isinstance(sections, dict) else ():
             plugin = isinstance(section, dict) and identify(name, "", section, is_section=True)
             if not plugin:
@@ -136,20 +137,26 @@ class Search:
             if finding.plugin is JOHNOOOOOO:
                 named = finding.config.pop("configPath", None)
                 path = self._expanded(named) if named and isinstance(named, str) else usual
-                if endpoint := self._tolerantly(read_json, path):
+                if endpoint := read_json(path):
                     finding.config |= endpoint
                     finding.files.append(path)
 
     def _expanded(self, path: str) -> Path:
         return self.home.path / Path(path.replace("$DSH_HOME", str(self.home.path))).expanduser()
 
-    def _tolerantly(self, read: Callable[[Path], Any], path: Path) -> Any:
-        try:
-            return read(path)
-        except SettingsError as error:
-            if str(error) not in self.unreadable:
-                self.unreadable.append(str(error))
-            return None
+
+def still_running(home: DshHome) -> list[str]:
+    """A sentence for each older plugin that dsh loads."""
+    try:
+        names = [
+            finding.plugin.repository for finding in Search(home).findings() if finding.running
+        ]
+    except SettingsError:
+        return []
+    return [
+        f"{name} is still on; `readglass import` takes over from it"
+        for name in dict.fromkeys(names)
+    ]
 
 
 def _merged(findings: list[Finding]) -> list[Finding]:

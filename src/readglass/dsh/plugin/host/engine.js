@@ -4,7 +4,7 @@
 /** @import { Features } from './features.js' */
 /** @import { CallOptions } from './channel.js' */
 import { spawn } from 'node:child_process'
-import { tmpdir } from 'node:os'
+import { homedir } from 'node:os'
 import { createInterface } from 'node:readline'
 import { Channel } from './channel.js'
 import { trustedEnvironment } from './environment.js'
@@ -68,7 +68,7 @@ export class Engine {
     // Node takes paths and variables for UTF-8 under any locale, so Python has to as well.
     const options = ['-E', '-P', '-X', 'utf8', '-m', 'readglass.dsh.server']
     const child = spawn(python, [...options, FOLDER, fingerprint], {
-      cwd: tmpdir(),
+      cwd: homedir(),
       env: trustedEnvironment(this.#ctx, this.#features),
       windowsHide: true,
     })

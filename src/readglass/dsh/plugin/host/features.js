@@ -2,7 +2,7 @@
 // what was lost for `readglass doctor`.
 
 /** @import { Context, Services } from './dsh.js' */
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { FOLDER } from './folder.js'
 
@@ -69,11 +69,10 @@ export class Features {
     const profile = this.#ctx.get('profileContext')?.name
     if (!profile) return
     try {
-      mkdirSync(join(FOLDER, 'status'), { recursive: true })
       const status = JSON.stringify({ version: 1, lost: this.lost })
-      writeFileSync(join(FOLDER, 'status', `${profile}.json`), status)
+      writeFileSync(join(FOLDER, `status-${profile}.json`), status)
     } catch {
-      // A read-only home costs only the doctor's report.
+      // A read-only or removed folder costs only the doctor's report.
     }
   }
 }

@@ -19,6 +19,18 @@ export const name = 'readglass'
 /** @param {Context} ctx */
 export function apply(ctx) {
   const features = new Features(ctx)
+  try {
+    startFeatures(ctx, features)
+  } catch (error) {
+    features.lose('every feature', error)
+  }
+}
+
+/**
+ * @param {Context} ctx
+ * @param {Features} features
+ */
+function startFeatures(ctx, features) {
   const engine = new Engine(ctx, features)
   const offer = new Offer(engine, features)
   const plugin = { engine, offer, features, progress: new Progress() }

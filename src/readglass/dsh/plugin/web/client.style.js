@@ -35,7 +35,7 @@ button.rg-fold:hover { color: var(--dsw-alias-label-primary); }
   white-space: pre-wrap; overflow-wrap: anywhere;
   font: var(--dsw-font-markdown-code-block-small); color: var(--dsw-alias-label-secondary);
 }
-.rg-panel pre:has(mark) { color: var(--dsw-alias-label-caption); }
+.rg-panel pre:has(mark) { color: var(--dsw-alias-label-tertiary); }
 .rg-panel mark { background: none; color: var(--dsw-alias-label-primary); }
 .rg-tool-button, .rg-put-back {
   display: grid; place-items: center; flex: none; width: 24px; height: 24px; padding: 0; border: 0;
