@@ -50,6 +50,14 @@ def test_wrong_usage_is_status_2(cli, arguments):
     assert err
 
 
+def test_progress_is_shown_on_a_terminal_and_wiped(cli, shot, monkeypatch):
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    _, out, err = cli("read", shot, shot)
+    assert out.count("Order 7315") == 2
+    assert "1 of 2 done" in err
+    assert err.endswith(" \r")
+
+
 def test_ask_with_no_model_reads_and_says_how_to_add_one(cli, shot):
     status, out, err = cli("ask", shot)
     assert (status, out, err.count("\n")) == (0, "Order 7315 shipped\n", 1)

@@ -224,6 +224,7 @@ def test_small_text_on_a_4k_screen_gets_an_overview_and_tiles():
     overview, *tiles = sheets([view], Limits())
     assert overview.pieces[0].box == view.box
     assert len(tiles) == 4
+    assert overview.legible, "so that the answer does not warn of lost detail"
     assert all(tile.pieces[0].scale > 0.9 for tile in tiles)
 
 

@@ -81,6 +81,7 @@ def test_secrets_are_masked_and_nothing_else(template, secret):
         '"password": "Enter your password",',
         '"passed": "green",',
         "max_tokens=4096",
+        "user_pass = '%s:%s' % (user, password)",
         "密码：请输入",
         "pip install sk-learn-extra-tools-package",
         "http://localhost:8080/@me",

@@ -56,7 +56,7 @@ def set_(
     value: Annotated[
         str | None,
         typer.Argument(
-            metavar="[VALUE]", help="Commas part a list. Leave out a key to type it unseen."
+            metavar="VALUE", help="Commas part a list. Leave out a key to type it unseen."
         ),
     ] = None,
 ) -> None:

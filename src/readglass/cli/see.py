@@ -8,6 +8,7 @@ import typer
 from readglass.cli.batch import print_readings, waiting
 from readglass.cli.options import JsonOption, PageOption, RegionOption, Sources
 from readglass.cli.output import PARTIAL, say, say_json, warn
+from readglass.errors import UsageError
 from readglass.glass import Glass
 from readglass.images.picture import parse_region
 
@@ -35,6 +36,8 @@ def ask(
     """Ask the vision model one question about one image or several."""
     from readglass.wording import masked_summary
 
+    if not question and sources[1:] and sources[-1].endswith(("?", "？")):
+        raise UsageError(f'A question goes after -q, as in: -q "{sources[-1]}"')
     box = None if region is None else parse_region(region)
     with Glass() as glass, waiting("Looking"):
         answer = glass.ask(

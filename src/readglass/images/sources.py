@@ -176,8 +176,10 @@ def _clipboard(location: Location, limit: int) -> Content:
         held = ImageGrab.grabclipboard()
     except NotImplementedError as error:
         raise location.error("reading it needs a desktop with wl-clipboard or xclip.") from error
-    except OSError as error:
-        raise location.error(f"it holds no image ({one_line(str(error), 120)}).") from error
+    except ChildProcessError as error:
+        raise location.error(f"it cannot be read ({one_line(str(error), 120)}).") from error
+    except OSError:  # It holds something else, such as text.
+        held = None
     if not held:
         raise location.error("it holds no image. Copy one first.")
     if isinstance(held, list):  # Files copied in a file manager.

@@ -6,7 +6,7 @@ that is cut into tiles, and when there may not be that many images, tiles share 
 
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import ceil, sqrt
 
 from PIL import Image
@@ -43,6 +43,8 @@ class Piece:
     view: int
     box: Box
     scale: float
+    overview: bool = False
+    """Whether it is there for the layout, beside tiles that hold the detail."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -97,7 +99,7 @@ def _pieces(index: int, view: View, share: int, limits: Limits) -> list[Piece]:
     if max(width, height) > 3 * min(width, height):  # An overview of a long strip shows nothing.
         return tiles
     if len(tiles) < share:
-        return [Piece(index, view.box, fit), *tiles]
+        return [Piece(index, view.box, fit, overview=True), *tiles]
     return tiles if len(tiles) == share else [Piece(index, view.box, scale)]
 
 
@@ -131,21 +133,21 @@ def _sheet(views: Sequence[View], pieces: Sequence[Piece], max_bytes: int) -> Sh
     canvas = Image.new("RGB", size, "gray")
     for place, piece in enumerate(pieces):
         row, column = divmod(place, columns)
-        part_size = Piece(piece.view, piece.box, piece.scale * shrink).size
-        part = (
-            views[piece.view].image.resize(
-                part_size, Image.Resampling.LANCZOS, piece.box, reducing_gap=2
-            )
-            if piece.scale * shrink != 1
-            else views[piece.view].image.crop(piece.box)
-        )
+        part = _cut(views[piece.view].image, replace(piece, scale=piece.scale * shrink))
         canvas.paste(part, (round(column * cell_width * shrink), round(row * cell_height * shrink)))
     upload = _encoded(canvas, max_bytes)
     shrink *= upload.width / canvas.width
     legible = all(
-        piece.scale * shrink >= 0.7 * _legible_scale(views[piece.view]) for piece in pieces
+        piece.overview or piece.scale * shrink >= 0.7 * _legible_scale(views[piece.view])
+        for piece in pieces
     )
     return Sheet(upload, tuple(pieces), legible)
+
+
+def _cut(image: Image.Image, piece: Piece) -> Image.Image:
+    if piece.scale == 1:
+        return image.crop(piece.box)
+    return image.resize(piece.size, Image.Resampling.LANCZOS, piece.box, reducing_gap=2)
 
 
 def _encoded(image: Image.Image, max_bytes: int) -> Upload:

@@ -68,8 +68,8 @@ class Grid:
     def is_longest(self, index: int) -> bool:
         """Whether no line nearby runs past this one, so that it may have wrapped."""
         right = self.boxes[index][2] + 3 * self._pitch(index)
-        left = self.boxes[index][0] + 3 * self._pitch(index)
-        return not any(box[0] < left and right < box[2] for _, box in self._near(index, 8, 8))
+        middle = (self.boxes[index][0] + self.boxes[index][2]) / 2
+        return not any(box[0] < middle and right < box[2] for _, box in self._near(index, 8, 8))
 
     def ends_at_margin(self, index: int) -> bool:
         """Whether the image's edge, or another line that ends level with it, shows a margin."""

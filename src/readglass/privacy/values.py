@@ -5,7 +5,7 @@ import re
 _PLACEHOLDER = re.compile(
     r"""(?ix)
       [*•●·.…x\#_\s-]*                                   # already hidden
-    | \$\{?[A-Z_]\w*\}? (?-i:(?<![a-z]\d)(?<![a-z]\d\d)) | \$[({].* | %\w+% | %\(?\w*\)?s
+    | \$\{?[A-Z_]\w*\}? (?-i:(?<![a-z]\d)(?<![a-z]\d\d)) | \$[({].* | %\w+% | (%\(?\w*\)?s\W?)+
     | \{[\w.{\ ].*\}.* | \{\{.* | \{\} | <[^<>]*>? | \[(masked|redacted|hidden|filtered).*
     | (\w+[-_])? (your|insert|enter|replace|paste)[-_\ ][a-z_\ -]+
     | [\w-]{0,12}(\*{4,}|x{6,}|\.{3}|…)[\w-]{0,6}

@@ -75,6 +75,8 @@ def _carries_on(grid: Grid, head: Part, tail: Part, kind: str) -> bool:
     line = grid.texts[tail.line]
     before, rest = grid.texts[head.line][head.start :], line[tail.end :]
     word = line[: tail.end].split(" ")[0]
+    if word[:1] in "\"'":
+        return False
     random = values.looks_random(re.split("[=:(]", word)[0])
     at_margin = grid.ends_at_margin(head.line)
     if (_SOMETHING_NEW.match(line) and not random and rest[:1] != "@") or values.is_path(word):
