@@ -1,7 +1,7 @@
 """Made-up secrets and harmless look-alikes, and the places where screens show them.
 
 In a template, `{name}` is a secret and `{!name}` something that must stay. A tab parts the cells
-of a row. The masking rules were written against `TUNING`; `HELD_OUT` is only for measuring.
+of a row. Work on the rules with `TUNING`, and measure with `HELD_OUT`.
 """
 
 import base64

@@ -107,7 +107,7 @@ def test_masking_twice_changes_nothing_more(text):
         ]
     ),
     st.integers(4, 35),
-    st.sampled_from(" lI|O0]!é×"),
+    st.sampled_from(" lI|O0])!é×"),
 )
 def test_one_misread_character_does_not_let_a_secret_through(case, at, wrong):
     template, secret = case
@@ -151,6 +151,7 @@ def test_the_line_after_a_secret_is_not_its_tail(following):
             ["-----BEGIN EC PRIVATE KEY-----", *PEM, "Zq==", "-----END EC PRIVATE KEY-----"],
             ["".join(PEM) + "Zq=="],
         ),
+        (["───BEGIN PRIVATE KEY───", *PEM, f"key fingerprint is {BODY}"], ["".join(PEM)]),
         ([*PEM, "-----END PRlVATE KEY-----", "$ ls"], ["".join(PEM)]),
         (["-----BEGIN CERTIFICATE-----", *PEM, "-----END CERTIFICATE-----"], []),
     ],

@@ -10,13 +10,13 @@ from readglass.privacy.values import is_name, is_path, looks_random
 
 # Full-width and curly forms, one for one, so that offsets hold.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，；"} | {
-    ord(curly): ord(plain) for curly, plain in zip("“”‘’–—", "\"\"''--", strict=True)
+    ord(curly): ord(plain) for curly, plain in zip("“”‘’–—─", "\"\"''---", strict=True)
 }
 _STRAY = re.compile(
     r"(?<=[!-~])[^\x00-\x7f\s•●·…\u3000-\u9fff，；]|[\xc0-\u052f]|(?<=\w{4})[^\x00-\x7f](?=\w{8})",
     re.ASCII,
 )
-_RUN = re.compile(r"[\w\[\]!{}+/-]{18,}", re.ASCII)
+_RUN = re.compile(r"[\w\[\]!{}()+/-]{18,}", re.ASCII)
 _PEM = re.compile(
     r"BEGIN[A-Z ]{0,20}PRIVATE ?KEY(?: BLOCK)?[ -]*(?:\\n|\s)*"
     r"(?P<value>(?:[\w+/=]{16,}(?:\\n|\s)*)+(?:[\w+/=]+(?=(?:\\n|\s)*-+END))?)"
@@ -35,8 +35,8 @@ def plain(text: str) -> str:
 
 def _mended(run: re.Match[str]) -> str:
     """A lone bracket or bang in the middle of a key is a misread J, l or I."""
-    mended, count = re.subn(r"(?<=\w)[][!{}](?=\w)", "l", run[0])
-    lone = count == len(re.findall(r"[][!{}]", run[0])) == 1
+    mended, count = re.subn(r"(?<=\w)[][!{})](?=\w)", "l", run[0])
+    lone = count == len(re.findall(r"[][!{}()]", run[0])) == 1
     return mended if lone and looks_random(mended) else run[0]
 
 

@@ -37,7 +37,7 @@ def private_keys(grid: Grid) -> Iterator[Secret]:
 
 def _edge(text: str) -> str | None:
     letters = re.sub("[^A-Z]", "", re.sub("[1l]", "I", text).upper())
-    armour = "--" in text or (text.isupper() and len(letters) < 30)
+    armour = "--" in text or (len(letters) < 30 and "PRIVATE" in text)
     if not armour or len(letters) < 12 or fuzz.partial_ratio("PRIVATEKEY", letters) < 80:
         return None
     return "BEGIN" if fuzz.partial_ratio("BEGIN", letters) >= 80 else "END"
@@ -45,7 +45,9 @@ def _edge(text: str) -> str | None:
 
 def _could_be_base64(text: str) -> bool:
     strays = len(re.findall(r"[^A-Za-z\d+/=]", text))
-    return strays <= 1 + len(text) // 16 and not re.search(r"^\W |: |_.*=\w|=\w{3}", text)
+    return strays <= 1 + len(text) // 16 and not re.search(
+        r"^\W |: |_.*=\w|=\w{3}| [a-z]{3,} ", text
+    )
 
 
 def _is_key_material(text: str) -> bool:
