@@ -22,6 +22,7 @@ MONO, PROPORTIONAL = (
     {family: int(share) for share, families in _FAMILIES[kind].items() for family in families}
     for kind in ("mono", "proportional")
 )
+WITH_LIGATURES = ("JetBrains Mono", "Fira Code", "cascadia-code") * 3 + ("victor-mono", "iosevka")
 CJK = ("Noto Sans CJK SC", "Noto Serif CJK SC", "WenQuanYi Micro Hei", "WenQuanYi Zen Hei")
 ICONS = ("Material Design Icons", "FontAwesome")
 FALLBACKS = ("DejaVu Sans", "Symbola", "Noto Sans CJK SC", "FreeSerif")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
@@ -21,9 +22,10 @@ KINDS = {
     "tokens": (21, 0.6),
     "label": (11, 0.1),
     "lone": (12, 0.5),
-    "accented": (4, 0.15),
+    "operators": (2, 1),
+    "accented": (5, 0.15),
     "jumble": (2, 0.7),
-    "drawing": (1.5, 1),
+    "drawing": (2, 1),
     "chinese": (7, 0.2),
     "other_script": (0.6, 0.1),
     "icons": (6, 0),
@@ -76,6 +78,9 @@ def batches(seed: int) -> Iterator[Batch]:
 
 def _sample(rng: Random, texts: Texts, kind: str) -> Sample | None:
     setter = Setter(rng, random_style(rng, mono=rng.random() < KINDS[kind][1]))
+    if kind == "operators":
+        family = rng.choice(fonts.WITH_LIGATURES)
+        setter.style = replace(setter.style, family=family, hinting="light")
     size, mono = setter.style.size, float("nan")
     if kind == "shapes":
         coverage = wear.shapes(rng, size)

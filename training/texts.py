@@ -11,7 +11,7 @@ from training.alphabet import ACCENTED, ASCII, BOX_DRAWING, CAPITALS, SYMBOLS, T
 
 # The benchmark's screens quote these, so they are never trained on.
 BENCHMARK_SOURCES = re.compile(r"argparse|tarfile|ipaddress|zipfile|pydoc_data|site-packages")
-LATIN_HELP = ("de", "fr", "es", "pt_BR", "it", "pl", "cs", "sv", "da", "hu", "tr", "ro", "nl")
+LATIN_HELP = ("de", "fr", "es", "pt_BR") * 4 + ("it", "pl", "cs", "sv", "da", "hu", "tr", "ro")
 OTHER_HELP = ("ru", "el", "ko", "ja", "he", "fa", "hi", "uk")
 OPERATORS = """
     -> => == === != !== <= >= && || :: := ++ -- // /* */ ** << >> <- |> ?. ?? ... .. += -= </ />
@@ -69,7 +69,10 @@ class Texts:
             _latin(_lines(Path("/usr/share/games/fortunes").glob("*.u8"))),
             _latin(_help("C")),
         ]
-        self._accented = [line for line in _latin(_help(*LATIN_HELP)) if not line.isascii()]
+        self._accented = {
+            language: [line for line in _latin(_help(language)) if not line.isascii()]
+            for language in LATIN_HELP
+        }
         chinese = _lines([reference / "debian-reference.zh-cn.txt.gz"]) + _help("zh_CN")
         self._chinese = [line for line in chinese if re.search("[\u4e00-\u9fff]", line)]
         self._other_scripts = [line for line in _help(*OTHER_HELP) if not line.isascii()]
@@ -90,7 +93,10 @@ class Texts:
         return line
 
     def accented(self) -> str:
-        line = self._part(self.rng.choice(self._accented))
+        lines = self._accented[self.rng.choice(LATIN_HELP)] or self._accented["fr"]
+        words = self.rng.choice(lines).split()
+        at = self.rng.choice([n for n, word in enumerate(words) if not word.isascii()])
+        line = " ".join(words[max(0, at - self.rng.randint(0, 2)) : at + self.rng.randint(1, 3)])
         upper = line.upper()
         return upper if self.rng.random() < 0.06 and set(upper) <= set(TEXT) else line
 
@@ -109,6 +115,8 @@ class Texts:
             lambda: rng.choice(OPERATORS),
             self._number,
         )
+        if rng.random() < 0.02:
+            return rng.choice("•●*") * rng.randint(4, 14)  # A password field.
         return rng.choice(makers)()
 
     def tokens(self) -> str:
@@ -122,6 +130,14 @@ class Texts:
             )
             parts += wrap.format(token), self.rng.choice((" ",) * 12 + (", ", ": ", "=", ":", "  "))
         return self._part("".join(parts[:-1]))
+
+    def operators(self) -> str:
+        """Those that programming fonts join into ligatures."""
+        parts = [self._word()]
+        for _ in range(self.rng.randint(1, 3)):
+            operator, space = self.rng.choice(OPERATORS[:15]), self.rng.choice(("", " ", " "))
+            parts += space, operator, space, self.rng.choice((self._word, self.lone))()
+        return "".join(parts)
 
     def jumble(self) -> str:
         alphabet = self.rng.choice((ASCII, ASCII, ASCII + ACCENTED + CAPITALS, ASCII + SYMBOLS))
@@ -143,7 +159,8 @@ class Texts:
             at, gap = self.rng.randint(0, len(line)), self.rng.choice(("", " "))
             latin = self.rng.choice((self._number, self._name, self.label))()[:14]
             line = line[:at] + gap + latin + gap + line[at:]
-        return line.strip() or "中"
+        lead = self.rng.choice(("",) * 16 + ("# ", "// ", "* ", "- ", "/* ", '"', "1. "))
+        return lead + (line.strip() or "中")
 
     def other_script(self) -> str:
         return self._part(self.rng.choice(self._other_scripts))[:20].strip()

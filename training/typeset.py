@@ -86,7 +86,7 @@ class Setter:
 
     def write(self, text: str, **changes) -> None:
         style = replace(self.style, **changes)
-        classes = FOREIGN_WORD.sub(lambda word: FOREIGN * len(word[0]), text)
+        classes = FOREIGN_WORD.sub(lambda word: FOREIGN * len(word[0]), text).replace("●", "•")
         features = {"calt": style.ligatures, "liga": style.ligatures, "tnum": style.tabular_figures}
         cell = style.face_for("0").shape("0", style.size, {})[0][2]
         done = 0

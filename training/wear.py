@@ -73,7 +73,7 @@ def _vary_colours(rng: Random, ink: np.ndarray, spans: list[Span]) -> None:
 
 
 def _add_neighbours(rng: Random, ink: np.ndarray, box: Box, size: int) -> None:
-    step = max(round(size * rng.uniform(1.0, 1.35)), box[3] - box[1])
+    step = max(round(size * rng.uniform(1.05, 1.35)), box[3] - box[1])
     other = np.roll(ink, rng.randrange(ink.shape[1]), axis=1)
     np.maximum(ink[step:], other[:-step], out=ink[step:])
     np.maximum(ink[:-step], other[step:, ::-1], out=ink[:-step])

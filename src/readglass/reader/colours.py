@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from readglass.geometry import Box
+from readglass.geometry import Box, padded
 from readglass.reader.blocks import Block
 from readglass.reader.line import Emphasis, Line
 from readglass.reader.runtime import Pixels
@@ -38,8 +38,8 @@ def with_emphasis(rgb: Pixels, lines: Sequence[Line], blocks: Sequence[Block]) -
 
 def _look(rgb: Pixels, box: Box) -> tuple[Colour, bool]:
     """A line's background, and whether nearly all its ink is red."""
-    x0, y0, x1, y1 = box
-    step = 1 + (y1 - y0) // 4
+    x0, y0, x1, y1 = padded(box, 2, (rgb.shape[1], rgb.shape[0]))
+    step = 1 + (y1 - y0) // 6
     pixels = rgb[y0:y1:step, x0 : x1 : 1 + (x1 - x0) // 150].reshape(-1, 3).astype(np.int16)
     if not len(pixels):
         return (0, 0, 0), False

@@ -74,32 +74,6 @@ def _is_ringing(pieces: Boxes, strength: Pixels, strongest: MatLike) -> NDArray[
     return np.asarray((y1 - y0 < 5) & (own < 0.36 * near))
 
 
-def along_strokes(marks: Boxes, grey: Pixels, line_height: float) -> Boxes:
-    """Stretch marks over the dashes and underscores that they are the ends of, from left to right.
-
-    The ends of anything longer, such as a rule or an underline, are dropped.
-    """
-    longest = min(round(4 * line_height), 120)
-    x0, y0, x1, y1 = marks.T[:, :, np.newaxis]
-    height, width = grey.shape
-    columns = np.clip((x0 + x1) // 2 + np.arange(-longest, longest + 1), 0, width - 1)
-    stroke = grey[(y0 + y1) // 2, columns].astype(np.int16)
-    above, below = (
-        grey[np.maximum(y0 - 2, 0), columns],
-        grey[np.minimum(y1 + 1, height - 1), columns],
-    )
-    # The mark itself may be a pixel past the stroke's end.
-    is_stroke = np.minimum(np.abs(stroke - above), np.abs(stroke - below)) > 2 * _FAINTEST_EDGE
-    is_stroke[:, longest - 1 : longest + 2] = True
-    left = np.logical_and.accumulate(is_stroke[:, longest::-1], axis=1).sum(1) - 1
-    right = np.logical_and.accumulate(is_stroke[:, longest:], axis=1).sum(1)
-    stretched = marks.copy()
-    stretched[:, 0] = np.minimum(marks[:, 0], columns[:, longest] - left).clip(0)
-    stretched[:, 2] = np.maximum(marks[:, 2], columns[:, longest] + right).clip(0, width)
-    stretched = stretched[stretched[:, 2] - stretched[:, 0] < longest]
-    return stretched[np.argsort(stretched[:, 0], kind="stable")]
-
-
 def _corners(stats: NDArray[np.generic]) -> Boxes:
     boxes = stats[:, :4].astype(np.int32)
     boxes[:, 2:] += boxes[:, :2]

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from readglass.geometry import Box
-from readglass.reader.edges import Boxes, Edges, along_strokes
+from readglass.reader.edges import Boxes, Edges
 from readglass.reader.runtime import Pixels
+from readglass.reader.strokes import across_crossings, along_strokes
 
 _WORD_GAP = 1.25
 """The widest gap inside a line, in line heights."""
@@ -55,7 +56,8 @@ class _Run:
 
 
 def find_lines(edges: Edges, grey: Pixels) -> Found:
-    pieces, letter = edges
+    letter = edges.letter_height
+    pieces = across_crossings(edges.pieces, grey, letter)
     pieces = pieces[np.argsort(pieces[:, 0], kind="stable")]
     widths, heights = pieces[:, 2] - pieces[:, 0], pieces[:, 3] - pieces[:, 1]
     is_mark = heights < min(max(0.6 * letter, 4), 7)
@@ -72,7 +74,11 @@ def find_lines(edges: Edges, grey: Pixels) -> Found:
     loose = _take_in_marks(runs, along_strokes(pieces[is_mark], grey, line_height), grey.shape)
     runs = _join(runs + _chain_marks(loose, line_height), pieces[is_wall], line_height)
     boxes = [_at_full_height(run, line_height) for run in runs if not _is_speck(run)]
-    boxes += [run.box for run in walls if run.count > 1 and run.height <= _TALLEST_LINE]
+    boxes += [
+        run.box
+        for run in walls
+        if run.x1 - run.x0 > 0.2 * run.height and run.height <= _TALLEST_LINE
+    ]
     return Found(boxes, [tuple(box) for box in pieces[is_wall].tolist()], line_height)
 
 
@@ -178,8 +184,14 @@ def _join(runs: list[_Run], walls: Boxes, line_height: float) -> list[_Run]:
     for run in sorted(runs, key=lambda run: run.x0):
         while True:
             span = range(int(run.y0 / line_height - 0.4), int(run.y1 / line_height + 0.4) + 1)
-            before = [b for band in span for b in bands.get(band, [])[-4:] if b in joined]
-            fitting = [b for b in before if _continues(b, run, line_height)]
+            left = run.x0 - 2 * max(line_height, run.height)
+            near = {
+                b: 0
+                for band in span
+                for b in bands.get(band, [])[-4:]
+                if b.x1 + 2 * b.tallest > left
+            }
+            fitting = [b for b in near if b in joined and _continues(b, run, line_height)]
             best = min(fitting, key=lambda b: _misfit(b, run), default=None)
             if best is None or _parted(best, run, walls):
                 break

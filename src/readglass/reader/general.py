@@ -12,12 +12,9 @@ from readglass.geometry import Box, padded
 from readglass.reader import ppocr
 from readglass.reader.edges import to_grey
 from readglass.reader.level import ink_rows
-from readglass.reader.phrase import FOREIGN, ICON, Phrase
+from readglass.reader.phrase import Phrase
 from readglass.reader.recogniser import recognise
 from readglass.reader.runtime import Pixels, in_parallel
-
-_TILE_PIXELS = 4_000_000
-"""A long image is searched in overlapping parts, so that shrinking keeps its text legible."""
 
 
 def read_area(rgb: Pixels, area: Box) -> list[Phrase]:
@@ -33,6 +30,7 @@ def read_area(rgb: Pixels, area: Box) -> list[Phrase]:
 
 
 def _detect(rgb: Pixels, area: Box) -> list[RotatedRect]:
+    """A tall area is searched in overlapping parts, so that shrinking leaves its text legible."""
     x0, y0, x1, y1 = padded(area, 0, rgb.shape[1::-1])
     step = max(y1 - y0 if y1 - y0 < 2.5 * (x1 - x0) else 1000, x1 - x0)
     lines: list[RotatedRect] = []
@@ -84,10 +82,10 @@ def _read_upright(crop: Pixels) -> Phrase:
     grey = to_grey(crop)
     whole = (0, 0, crop.shape[1], crop.shape[0])
     ours = recognise(grey, ink_rows(grey, whole))
-    sure = len(ours.glyphs) > 3 and min(glyph.score for glyph in ours.glyphs) > 0.9
-    if sure and ICON not in ours.text and FOREIGN not in ours.text:
-        return ours
-    return replace(ours, glyphs=ppocr.recognise(crop, whole))
+    theirs = replace(ours, glyphs=ppocr.recognise(crop, whole))
+    # PP-OCR is the better on rough pixels, but loses the spaces in code.
+    is_same = ours.text.replace(" ", "") == theirs.text.replace(" ", "")
+    return ours if is_same and ours.mono > 0.5 else theirs
 
 
 def _worth(phrase: Phrase) -> float:
@@ -112,5 +110,5 @@ def _placed(
     phrase = phrase.shifted(round(x - width / 2), round(y - phrase.middle))
     if angle or to_level[0, 1] or to_level[0, 0] != 1:
         left, top, w, h = cv2.boundingRect(cv2.boxPoints(line))
-        phrase.outline = padded((left, top, left + w, top + h), 0, size)
+        return replace(phrase, outline=padded((left, top, left + w, top + h), 0, size))
     return phrase

@@ -1,4 +1,4 @@
-"""Where the fast path left ink unread: pictures, and text that is not level or not on a flat colour."""
+"""Where the fast path left ink unread: pictures, tilted text, and text on a busy background."""
 
 from statistics import median
 
@@ -91,6 +91,8 @@ def _share_above(strength: Pixels, level: int) -> Pixels:
     rows, columns = strength.shape[0] // _CELL, strength.shape[1] * 2 // _CELL
     sample = np.ascontiguousarray(strength[: rows * _CELL : 2, : columns * _CELL // 2])
     shares = cv2.resize(
-        cv2.compare(sample, level, cv2.CMP_GT), (columns, rows), interpolation=cv2.INTER_AREA
+        cv2.threshold(sample, level, 255, cv2.THRESH_BINARY)[1],
+        (columns, rows),
+        interpolation=cv2.INTER_AREA,
     )
     return np.asarray(shares, np.uint8)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -24,7 +25,7 @@ class Glyph(NamedTuple):
     """Half the width of an icon or of foreign text."""
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Phrase:
     """Glyphs on one baseline, with no wide gap between them."""
 
@@ -35,27 +36,27 @@ class Phrase:
     outline: Box | None = None
     """Where tilted or turned text really is. `box` and the glyphs then lie as if it were level."""
 
-    @property
+    @cached_property
     def text(self) -> str:
         return "".join([glyph.text for glyph in self.glyphs])
 
-    @property
+    @cached_property
     def height(self) -> int:
         return self.box[3] - self.box[1]
 
-    @property
+    @cached_property
     def middle(self) -> float:
         return (self.box[1] + self.box[3]) / 2
 
-    @property
+    @cached_property
     def latin_letters(self) -> int:
         return len(_LATIN_LETTER.findall(self.text))
 
-    @property
+    @cached_property
     def sure_letters(self) -> int:
         return sum(glyph.score >= 0.85 and glyph.text.isalnum() for glyph in self.glyphs)
 
-    @property
+    @cached_property
     def doubt(self) -> float:
         """The share of glyphs that are unsure or foreign."""
         scores = [g.score * (g.text != FOREIGN) for g in self.glyphs if g.text not in (" ", ICON)]

@@ -5,6 +5,7 @@ from PIL.Image import Image
 
 from readglass.geometry import Box
 from readglass.reader import ppocr, recogniser
+from readglass.reader.blocks import Block, Row
 from readglass.reader.colours import has_picture, with_emphasis
 from readglass.reader.layout import lay_out
 from readglass.reader.reading import Reading
@@ -22,6 +23,10 @@ def read_image(image: Image, region: Box | None) -> Reading:
     seen = survey(rgb)
     lines, blocks = lay_out(seen.phrases, seen.rules)
     lines = with_emphasis(rgb, [line.within(part.size) for line in lines], blocks)
+    if seen.codes:
+        numbers = range(len(lines), len(lines) + len(seen.codes))
+        blocks.append(Block("text", tuple(Row(((number,),)) for number in numbers)))
+        lines += seen.codes
     graphics = bool(seen.pictures) or seen.has_controls or has_picture(rgb, lines)
     if region:
         lines = [line.shifted(*region[:2]) for line in lines]

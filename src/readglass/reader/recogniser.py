@@ -7,7 +7,7 @@ import numpy as np
 
 from readglass.geometry import Box
 from readglass.reader.ctc import decode
-from readglass.reader.phrase import Phrase
+from readglass.reader.phrase import ICON, Phrase
 from readglass.reader.runtime import Network, Pixels, network
 from readglass.reader.strips import FRAME_WIDTH, cut_strip
 
@@ -18,10 +18,13 @@ def load() -> tuple[Network, list[str]]:
     return model, model.metadata["classes"].split("\n")
 
 
-def recognise(grey: Pixels, box: Box) -> Phrase:
+def recognise(grey: Pixels, box: Box, expect_text: bool = False) -> Phrase:
     """The glyphs in `box`, icons and foreign text among them."""
     model, classes = load()
     strip = cut_strip(grey, box)
     frames, mono = model(strip.ink[np.newaxis, np.newaxis])
+    if expect_text:
+        frames[:, classes.index(ICON)] *= 0.02
+        frames /= frames.sum(1, keepdims=True)
     glyphs = decode(frames, classes, strip.left, FRAME_WIDTH / strip.zoom)
     return Phrase(glyphs, box, float(mono[0]))

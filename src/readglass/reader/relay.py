@@ -67,7 +67,8 @@ def _with_foreign_text(phrase: Phrase, rgb: Pixels) -> list[Glyph]:
 def _sure_runs(phrase: Phrase) -> Iterator[_Kept]:
     for match in _LATIN_RUN.finditer(phrase.text):
         run = trimmed(phrase.glyphs[match.start() : match.end()])
-        if sum(glyph.text.isalnum() for glyph in run) >= 2 and _mean_score(run) > 0.93:
+        # A lone glyph that touches Chinese may be a piece of it.
+        if run and len(match[0]) > 1 and _mean_score(run) > 0.93:
             margin = 0.3 * phrase.height
             left = -inf if match.start() == 0 else run[0].x - margin
             right = inf if match.end() == len(phrase.glyphs) else run[-1].x + margin

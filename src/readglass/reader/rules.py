@@ -29,7 +29,7 @@ def find_rules(grey: Pixels, text: list[Box], line_height: float) -> Rules:
 def _level_rules(sample: Pixels, text: list[Box], shortest: float) -> list[Box]:
     if min(sample.shape) < 2:
         return []
-    is_edge = cv2.compare(cv2.absdiff(sample[1:], sample[:-1]), _FAINTEST, cv2.CMP_GT)
+    is_edge = (cv2.absdiff(sample[1:], sample[:-1]) > _FAINTEST).view(np.uint8)
     for x0, y0, x1, y1 in text:
         is_edge[max(y0 - 1, 0) : y1, max(x0, 0) // _STEP : x1 // _STEP + 1] = 0
     along = np.ones((1, max(3, round(shortest / _STEP)) | 1), np.uint8)

@@ -87,7 +87,7 @@ def _are_apart(
 ) -> bool:
     if steps.count(None) == len(steps) and not walled:
         return False  # They take turns, as chat bubbles do.
-    if steps.count(True) >= 0.8 * len(steps):
+    if steps.count(True) >= max(4 * steps.count(False), min(3, len(steps)), 0.4 * len(steps)):
         return False
     (rows, fewer), (most_rows, more) = sorted(
         ((len(into_rows(side)), side) for side in (left, right)), key=lambda pair: pair[0]

@@ -1,6 +1,7 @@
 """Monospace text, put back on its grid: indentation, alignment and blank lines."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import fmean, median
 
@@ -51,7 +52,7 @@ def _block(
         for n, row in enumerate(rows):
             if row[0].glyphs[0].x < gutter_edge + 0.5 * pitch:
                 numbers[n], rows[n] = gutter.split_off_number(row)
-        gutter.mend([number for number in numbers if number])
+        numbers = list(map(gutter.mended, [None, *numbers], numbers, [*numbers[1:], None]))
 
     joined = [_on_grid(row, pitch) if row else None for row in rows]
     left = min((origin for _, origin in filter(None, joined)), default=0)
@@ -65,7 +66,7 @@ def _block(
         index = sheet.add(number) if number else None
         if placed:
             phrase, origin = placed
-            indent = _carry_down(above, phrase, round((origin - left) / pitch), pitch)
+            phrase, indent = _carry_down(above, phrase, round((origin - left) / pitch), pitch)
             above = " " * indent + phrase.text
             laid_out.append(Row(((sheet.add(phrase),),), indent, index))
         else:
@@ -102,7 +103,7 @@ def _on_grid(row: list[Phrase], pitch: float) -> tuple[Phrase, float]:
             if glyph.text == " ":
                 spaced = True
                 continue
-            if glyphs:
+            if glyphs and (spaced or glyph.x - glyphs[-1].x > 1.7 * pitch):
                 glyphs += _between(glyphs[-1], glyph, spaced, pitch)
             glyphs.append(glyph)
             spaced = False
@@ -128,13 +129,14 @@ def _between(a: Glyph, b: Glyph, spaced: bool, pitch: float) -> list[Glyph]:
     else:
         count = max(1, round(cells))
     # A ruled line loses its own repeats, not spaces.
-    filler = a.text if a.text == b.text and not spaced and not a.text.isalnum() else " "
+    is_run = a.text == b.text and not spaced and not a.text.isalnum() and count <= 3
+    filler = a.text if is_run else " "
     return [Glyph(filler, a.x + (b.x - a.x) * n / (count + 1), 1) for n in range(1, count + 1)]
 
 
-def _carry_down(above: str, phrase: Phrase, indent: int, pitch: float) -> int:
-    """Restore a tree's trunks, which look like borders. Returns the indentation that is left."""
+def _carry_down(above: str, phrase: Phrase, indent: int, pitch: float) -> tuple[Phrase, int]:
+    """Restore a tree's trunks, which look like borders. Also gives the indentation that is left."""
     trunks = "".join("│" if c in _GOES_DOWN else " " for c in above[:indent].ljust(indent)).lstrip()
     x = phrase.glyphs[0].x - len(trunks) * pitch
-    phrase.glyphs[:0] = [Glyph(c, x + n * pitch, 1) for n, c in enumerate(trunks)]
-    return indent - len(trunks)
+    glyphs = [Glyph(c, x + n * pitch, 1) for n, c in enumerate(trunks)]
+    return replace(phrase, glyphs=glyphs + phrase.glyphs), indent - len(trunks)

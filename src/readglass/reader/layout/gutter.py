@@ -1,6 +1,7 @@
 """Line numbers beside code."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from readglass.reader.phrase import Glyph, Phrase
@@ -40,11 +41,14 @@ def split_off_number(row: list[Phrase]) -> tuple[Phrase, list[Phrase]]:
     return number, [code, *row[1:]]
 
 
-def mend(numbers: list[Phrase]) -> None:
-    """Put right a misread number whose neighbours leave one possibility."""
-    for before, number, after in zip(numbers, numbers[1:], numbers[2:], strict=False):
-        if _is_number(before.text) and after.text == str(int(before.text) + 2):
-            digits = str(int(before.text) + 1)
-            x0, _, x1, _ = number.box
-            step = (x1 - x0) / len(digits)
-            number.glyphs = [Glyph(d, x0 + (n + 0.5) * step, 1) for n, d in enumerate(digits)]
+def mended(before: Phrase | None, number: Phrase | None, after: Phrase | None) -> Phrase | None:
+    """`number`, put right if it was misread and its neighbours leave one possibility."""
+    if not (before and number and after and _is_number(before.text)):
+        return number
+    if after.text != str(int(before.text) + 2):
+        return number
+    digits, (x0, _, x1, _) = str(int(before.text) + 1), number.box
+    step = (x1 - x0) / len(digits)
+    return replace(
+        number, glyphs=[Glyph(d, x0 + (n + 0.5) * step, 1) for n, d in enumerate(digits)]
+    )

@@ -89,4 +89,21 @@ def into_bands(phrases: Iterable[Phrase]) -> list[list[Phrase]]:
             bottom = phrase.middle
         bands[-1].append(phrase)
         bottom = max(bottom, phrase.middle + 0.35 * phrase.height)
-    return bands
+
+    joined: list[list[Phrase]] = []
+    for band in bands:
+        if len(joined) > 1 and _is_centred_beside(joined[-1], joined[-2], band):
+            joined[-2:] = [joined[-2] + joined[-1] + band]
+        else:
+            joined.append(band)
+    return joined
+
+
+def _is_centred_beside(band: list[Phrase], above: list[Phrase], below: list[Phrase]) -> bool:
+    """Whether `band` stands halfway down the two lines of a cell that wraps beside it."""
+    top, middle, bottom = above[-1].middle, band[0].middle, below[0].middle
+    height = max(above[-1].height, below[0].height)
+    if bottom - top > 2.2 * height or abs(top + bottom - 2 * middle) > 0.5 * height:
+        return False
+    own, others = spans_of(band), spans_of(above[-1:] + below)
+    return len(merged(own + others, 3)) == len(own) + len(others)

@@ -23,7 +23,7 @@ def at_rules(region: Region) -> list[list[Phrase]]:
     parts: list[list[Phrase]] = []
     previous: list[Phrase] = []
     for slab in slabs.values():
-        if parts and _goes_on(parts[-1], previous, slab, region.height):
+        if parts and _goes_on(region, parts[-1], previous, slab):
             parts[-1] = parts[-1] + slab
         else:
             parts.append(slab)
@@ -31,22 +31,39 @@ def at_rules(region: Region) -> list[list[Phrase]]:
     return parts if len(parts) > 1 else []
 
 
-def _goes_on(part: list[Phrase], above: list[Phrase], below: list[Phrase], height: float) -> bool:
+def _goes_on(region: Region, part: list[Phrase], above: list[Phrase], below: list[Phrase]) -> bool:
     """Whether a border is only the edge of a row: in a table, or a highlighted one anywhere."""
-    rows = len(into_rows(above)), len(into_rows(below))
+    rows, height = (len(into_rows(above)), len(into_rows(below))), region.height
     space = min(p.box[1] for p in below) - max(p.box[3] for p in above)
-    if _font(above) and _font(below) and space < 1.5 * height:
+    if _font(part[-20:]) and _font(below) is not False and space < 1.5 * height:
         return True
     upper, lower = spans_of(part[-60:]), spans_of(below)
     if len(upper) == len(lower) == 1:
         return min(rows) == 1 and _font(above) == _font(below) and space < 2 * height
-    together = merged(upper + lower, 3)
-    shared = sum(any(a < d and c < b for c, d in upper) for a, b in lower)
-    return (
-        min(rows) <= 5
-        and len(together) >= max(2, 0.7 * max(len(upper), len(lower)))
-        and shared >= max(2, 0.7 * len(lower))
+    if min(rows) > 5:
+        return False
+    return _have_same_columns(upper, lower, height) or (
+        max(rows) <= 5 and _share_a_wall(region, above, below)
     )
+
+
+def _share_a_wall(region: Region, above: list[Phrase], below: list[Phrase]) -> bool:
+    x0, _, x1, _ = union(phrase.box for phrase in above)
+    top, bottom = above[0].middle, below[0].middle
+    return any(x0 < r[0] < x1 and r[1] < top and bottom < r[3] for r in region.rules.upright)
+
+
+def _have_same_columns(upper: list[Span], lower: list[Span], height: float) -> bool:
+    under = [sum(a < d and c < b for c, d in upper) for a, b in lower]
+    over = [sum(a < d and c < b for c, d in lower) for a, b in upper]
+    straddling = sum(count > 1 for count in under + over)
+    # In one column, the narrower cell lies within the wider.
+    nested = sum(
+        any(min(b, d) - max(a, c) >= max(min(b - a, d - c) - height, 1) for c, d in upper)
+        for a, b in lower
+    )
+    fewest = min(len(upper), len(lower))
+    return straddling <= (fewest - 1) // 3 and nested >= max(2, 0.7 * fewest, 0.5 * len(lower))
 
 
 def cut(region: Region) -> list[list[Phrase]]:

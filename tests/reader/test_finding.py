@@ -1,0 +1,169 @@
+"""Text is found wherever and however it stands, and nowhere else."""
+
+import numpy as np
+import pytest
+import zxingcpp
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image, ImageDraw, ImageFilter
+
+import readglass
+from readglass.reader.line import UNSURE_BELOW
+from tests.support.drawing import png, screen
+
+LINES = [
+    "Order number 48213 is due on Monday",
+    "Please contact the billing team",
+    "Total 1284.50 euros",
+]
+
+
+def lines_of(source):
+    return [line.text for line in readglass.read(source).lines]
+
+
+def grain(size, coarseness=1):
+    cells = np.random.default_rng(5).integers(
+        0, 200, (size[1] // coarseness, size[0] // coarseness, 3)
+    )
+    return Image.fromarray(cells.astype(np.uint8)).resize(size, Image.Resampling.BICUBIC)
+
+
+def test_a_palette_png_is_not_empty():
+    assert lines_of(png(screen(LINES).quantize(8))) == LINES
+
+
+def test_white_text_on_transparency_does_not_vanish():
+    alpha = screen(LINES, ink="white", paper="black").convert("L")
+    image = Image.new("RGB", alpha.size, "white")
+    image.putalpha(alpha)
+    assert lines_of(png(image)) == LINES
+
+
+@pytest.mark.parametrize("size", [13, 40, 130])
+def test_any_size(size):
+    assert lines_of(screen(LINES, size=size)) == LINES
+
+
+@pytest.mark.parametrize(("ink", "paper"), [("#00e", "black"), ("#aaa", "white"), ("white", "red")])
+def test_any_colours(ink, paper):
+    assert lines_of(screen(LINES, ink=ink, paper=paper)) == LINES
+
+
+@pytest.mark.parametrize("angle", [1.5, -7, 30, 90, 180, 270])
+def test_any_angle(angle):
+    image = screen(LINES).rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor="white")
+    assert lines_of(image) == LINES
+
+
+def test_a_photo_of_a_page():
+    page = screen(LINES, size=40).rotate(3, Image.Resampling.BICUBIC, True, fillcolor="white")
+    assert (
+        lines_of(Image.blend(page.filter(ImageFilter.GaussianBlur(1)), grain(page.size), 0.25))
+        == LINES
+    )
+
+
+def test_text_on_a_picture_inside_a_screen():
+    image = Image.new("RGB", (900, 700), "white")
+    image.paste(screen(LINES))
+    image.paste(grain((600, 240), 6), (20, 300))
+    ImageDraw.Draw(image).text(
+        (50, 390), "Summer sale ends Friday", "white", font_size=44, stroke_width=1
+    )
+    reading = readglass.read(image)
+    assert [line.text for line in reading.lines] == [*LINES, "Summer sale ends Friday"]
+    assert not reading.only_sure_text
+
+
+def test_furniture_is_not_text(shoot):
+    icon = "<svg width=16 height=16><circle cx=8 cy=8 r=7 fill='#28a'/></svg>"
+    image = shoot(
+        f"<p>{icon} <u>Underlined link</u></p><p><input type=checkbox checked> Remember me</p>"
+        "<p>Some <span style='background:#37f;color:#fff'>selected words</span> in a line</p>"
+        "<p><input value='typed text' style='padding:6px;border-radius:6px;font:inherit'></p>"
+        "<p><button style='padding:6px 12px;font:inherit'>Save changes</button></p>"
+    )
+    assert lines_of(image) == [
+        "Underlined link",
+        "Remember me",
+        "Some selected words in a line",
+        "typed text",
+        "Save changes",
+    ]
+
+
+def shapes():
+    image = Image.new("RGB", (900, 500), "white")
+    draw = ImageDraw.Draw(image)
+    draw.ellipse((50, 50, 250, 250), "red")
+    draw.rectangle((300, 60, 500, 200), outline="blue", width=4)
+    draw.polygon([(600, 250), (700, 50), (800, 250)], "green")
+    draw.line((200, 400, 400, 320, 600, 450, 800, 350), "black", 3)
+    return image
+
+
+@pytest.mark.parametrize(
+    "image", [shapes(), grain((640, 480)), grain((640, 480), 20), Image.new("RGB", (300, 200))]
+)
+def test_shapes_and_photos_give_no_text(image):
+    reading = readglass.read(image)
+    assert reading.text == ""
+    assert not reading.only_sure_text
+
+
+def test_plain_text_needs_no_vision_model():
+    assert readglass.read(screen(LINES)).only_sure_text
+
+
+def test_chinese_mixed_with_english(shoot):
+    lines = [
+        "运行 npm install --save-dev 之后出现 ENOENT 错误。",
+        "请把config.yaml中的max_tokens改为4096，然后重启（见第3行）。",
+        "取消",
+    ]
+    assert lines_of(shoot("<br>".join(lines), ratio=2)) == lines
+
+
+def test_accents_and_symbols(shoot):
+    lines = ["Grüße aus Köln, très tôt à Noël", "El niño pagó 25 € → 30 °C"]
+    assert lines_of(shoot("<br>".join(lines), ratio=2)) == lines
+
+
+def test_an_unknown_script_is_shown_as_doubt(shoot):
+    reading = readglass.read(shoot("Не удалось подключиться к серверу", ratio=2))
+    assert reading.lines[0].confidence < UNSURE_BELOW
+    assert "?⟩" in reading.annotated
+    assert not reading.only_sure_text
+
+
+@pytest.mark.parametrize(
+    ("kind", "payload"), [("QRCode", "https://example.org/a?b=1"), ("Code128", "PKG-2027-0042")]
+)
+def test_codes_are_decoded(kind, payload):
+    code = zxingcpp.create_barcode(payload, getattr(zxingcpp.BarcodeFormat, kind))
+    image = Image.new("RGB", (800, 500), "white")
+    image.paste(screen(LINES))
+    image.paste(Image.fromarray(np.array(code.to_image(scale=3))), (60, 200))
+    *text, last = readglass.read(image).lines
+    assert [line.text for line in text] == LINES
+    assert last.text.endswith(f"] {payload}")
+    assert last.box[0] >= 60 and last.box[1] >= 198
+
+
+def test_a_word_box_holds_its_word():
+    image = screen(LINES)
+    for word in readglass.read(image).lines[0].words:
+        x0, y0, x1, y1 = word.box
+        assert readglass.read(image, region=(x0 - 2, y0 - 3, x1 + 2, y1 + 3)).text == word.text
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 400), st.integers(0, 120), st.integers(1, 500), st.integers(1, 150))
+def test_every_box_is_inside_the_region_however_it_cuts_the_text(x, y, width, height):
+    image = screen(LINES)
+    region = (x, y, min(x + width, image.width), min(y + height, image.height))
+    for line in readglass.read(image, region=region).lines:
+        assert len(line.scores) == len(line.text) > 0
+        for x0, y0, x1, y1 in (line.box, *(word.box for word in line.words)):
+            assert region[0] <= x0 <= x1 <= region[2] and region[1] <= y0 < y1 <= region[3]
