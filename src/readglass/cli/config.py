@@ -61,9 +61,10 @@ def set_(
     ] = None,
 ) -> None:
     """Save one setting."""
-    if value is None and name != "api_key":
+    prompt = {"api_key": "API key", "proxy_token": "Token"}.get(name)
+    if value is None and not prompt:
         raise UsageError(f"Give a value: readglass config set {name} VALUE")
-    if name == "api_key" and value in (None, "-") and not (value := read_key()):
+    if prompt and value in (None, "-") and not (value := read_key(prompt)):
         raise UsageError("No key was given, so nothing is changed.")
     save(Glass(), {name: value})
 

@@ -14,8 +14,10 @@ _PATHS = re.compile(
     r"/(?:chat/completions|messages(?:/count_tokens)?"
     r"|(?P<responses>responses(?:/compact|/input_tokens)?))/*$"
 )
-# An image's type or data URL, or a letter of one that is written as an escape.
-_SIGN_OF_IMAGE = re.compile(rb'"(?:image|input_image|computer_screenshot|data:image)')
+# An image's type or data URL as a value of its own, or a letter that is written as an escape.
+_SIGN_OF_IMAGE = re.compile(
+    rb'"(?<!\\")(?:data:image|(?:image\w*|input_image|computer_screenshot)"(?!\s*:))'
+)
 _ESCAPED_LETTER = re.compile(rb"\\u00(?:[67]|5[fF])")
 
 _HISTORY = ("system", "instructions", "prompt", "messages", "input")
@@ -55,10 +57,11 @@ def images_in(request: Node) -> list[Image]:
     turns = [turn for key in _HISTORY for turn in _listed(request.get(key))]
     turns = [turn for turn in turns if isinstance(turn, Node)]
     answered = max((turn.end for turn in turns if _is_the_models(turn)), default=0)
-    images, focus = [], ""
+    images, focus, role = [], "", ""
     for turn in turns:
-        role = str(turn.get("role", ""))
-        if role == "user":
+        after_a_tool, role = role == "tool", str(turn.get("role", ""))
+        # A tool's message cannot hold an image, so clients add a user's message that does.
+        if role == "user" and not after_a_tool:
             focus = _users_words(turn) or (focus if _holds_tool_results(turn) else "")
         images += [
             Image(node, address, role, focus, node.start > answered)

@@ -5,7 +5,6 @@ changes it. Only one that lacks something is replaced, when a later try gives mo
 """
 
 import asyncio
-import hashlib
 import logging
 import time
 from collections import OrderedDict
@@ -15,9 +14,10 @@ from enum import IntEnum
 from typing import Any, Self
 
 from readglass import Glass, Note, SourceError, wording
+from readglass.background import delegate
 from readglass.dsh.retries import Retries
 from readglass.proxy.conversation import Image
-from readglass.proxy.sources import REACH, source_of
+from readglass.proxy.sources import REACH, identify, is_url, source_of
 from readglass.settings import Settings
 from readglass.text import one_line
 
@@ -42,12 +42,16 @@ class Record:
     text: str
     seen: Seen
     failed: bool
+    may_pass: bool
+    """Whether the failure could be gone at another time, with the same settings."""
     version: int = 1
 
     @classmethod
-    def of(cls, note: Note) -> Self:
+    def of(cls, note: Note, image: Image) -> Self:
         seen = Seen.DESCRIBED if note.description else Seen.TEXT if note.width else Seen.NOTHING
-        return cls(note.text, seen, failed=note.cause is not None and not note.description)
+        failed = note.cause is not None and not note.description
+        not_fetched = is_url(image) and not note.id
+        return cls(note.text, seen, failed, may_pass=note.retry or not_fetched)
 
 
 @dataclass
@@ -108,7 +112,7 @@ class Readings:
         stored = await self._stored(known.name)
         if stored and stored.seen > known.record.seen:
             known.record = stored
-        elif await asyncio.to_thread(lambda: self._retries(known.name).begin()):
+        elif await asyncio.to_thread(self._begin_try, image, known):
             record = await self._read(image, known.name, settings)
             if record.seen > known.record.seen:
                 known.record = await self._keep_best(known.name, record)
@@ -117,16 +121,16 @@ class Readings:
         async with self._slots:
             note = await self._note(image, settings)
         log.info("%s", _summary(note))
-        record = Record.of(note)
+        record = Record.of(note, image)
         if record.seen < Seen.DESCRIBED:
-            may_pass = note.retry or (record.failed and not note.id and image.address is not None)
-            await asyncio.to_thread(lambda: self._retries(name).failed(may_pass=may_pass))
+            await asyncio.to_thread(lambda: self._retries(name).failed(may_pass=record.may_pass))
         return record
 
     async def _note(self, image: Image, settings: Settings) -> Note:
         try:
             source = await asyncio.to_thread(source_of, image, settings.max_input_bytes)
-            return await self._glass.anote(source, focus=image.focus, reach=REACH)
+            # On the engine's own loop and threads, where no other request queues behind it.
+            return await delegate(self._glass.anote(source, focus=image.focus, reach=REACH))
         except SourceError as error:
             cause = str(error)
         except Exception as error:  # Even a fault of our own must not break the conversation.
@@ -135,18 +139,16 @@ class Readings:
 
     def _name(self, image: Image, key: str, settings: Settings) -> str:
         """The name of an image's record. Its original is kept, so that its id stays of use."""
-        try:
-            source = source_of(image, settings.max_input_bytes)
-        except SourceError:
-            return f"proxy address {key}"
-        if isinstance(source, str):
-            return f"proxy address {key}"
-        self._glass.keep(source)
-        return f"proxy image {_under(settings, hashlib.sha256(source).hexdigest())}"
+        name, original = identify(image, key, settings.max_input_bytes)
+        if original:
+            self._glass.keep(original)
+        return f"proxy {_under(settings, name)}"
 
     async def _stored(self, name: str) -> Record | None:
         kept = await asyncio.to_thread(lambda: self._glass.store.record(name))
-        return Record(kept["text"], Seen(kept["seen"]), kept["failed"]) if kept else None
+        if not kept:
+            return None
+        return Record(kept["text"], Seen(kept["seen"]), kept["failed"], kept["may_pass"])
 
     async def _keep_best(self, name: str, record: Record) -> Record:
         stored = await self._stored(name)
@@ -156,14 +158,20 @@ class Readings:
             log.warning("A reading could not be stored, so a restart may change it.")
         return record
 
-    def _retries(self, name: str) -> Retries:
-        return Retries(self._glass, "proxy", name)
+    def _begin_try(self, image: Image, known: _Known) -> bool:
+        retries = self._retries(known.name)
+        if retries.pause is None and known.record.may_pass and image.is_new:
+            retries = self._retries(known.name, image.focus)  # A new paste has tries of its own.
+        return retries.begin()
+
+    def _retries(self, name: str, message: str | None = None) -> Retries:
+        return Retries(self._glass, f"proxy {message!r}", name)
 
 
-def _under(settings: Settings, digest: str) -> str:
+def _under(settings: Settings, name: str) -> str:
     """Two settings must reach old images too: masking, and the mode that only names an image."""
     unmasked, unread = not settings.mask_secrets, settings.mode == "manual"
-    return digest + " unmasked" * unmasked + " unread" * unread
+    return name + " unmasked" * unmasked + " unread" * unread
 
 
 def _start(

@@ -13,11 +13,12 @@ from ipaddress import ip_address
 import uvicorn
 
 from readglass import Glass, ReadglassError, UsageError, net
+from readglass.background import block_on
 from readglass.proxy.app import Proxy
 from readglass.proxy.guard import NEEDS_TOKEN
 from readglass.proxy.upstream import Upstream, checked_url
 
-_THREADS = 64  # Far more than images are read at once, so that no other request queues behind them.
+_READING_THREADS = 2  # Each reading uses several cores, and up to hundreds of megabytes.
 _OPEN_FILES = 10_240  # A stream takes two, and macOS starts a process with 256.
 _KEEP_ALIVE_SECONDS = 120  # Longer than clients keep an idle connection, so they close it first.
 
@@ -31,8 +32,20 @@ def serve(glass: Glass, upstream_url: str, host: str, port: int) -> None:
     address, port = listener.getsockname()[:2]
     if upstream.url.port == port and upstream.url.host in (address, "localhost"):
         raise UsageError("--upstream is the proxy's own address. Give the API's.")
+    server = http_server(Proxy(glass, upstream, exposed=_is_exposed(address)))
+    logging.getLogger("uvicorn.error").addFilter(_is_news)
+    _allow_many_connections()
+    listener.listen(server.config.backlog)
+    shown = f"[{address}]" if ":" in address else address
+    log.info("Listening on http://%s:%d for %s", shown, port, upstream.name)
+    block_on(_prepare_engine(glass))
+    server.run([listener])
+
+
+def http_server(proxy: Proxy) -> uvicorn.Server:
+    """A server that adds no header of its own and logs no path, as one may hold a key."""
     config = uvicorn.Config(
-        Proxy(glass, upstream, exposed=_is_exposed(address)),
+        proxy,
         interface="asgi3",
         lifespan="off",
         ws="none",
@@ -45,19 +58,13 @@ def serve(glass: Glass, upstream_url: str, host: str, port: int) -> None:
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=2,
     )
-    logging.getLogger("uvicorn.error").addFilter(_is_news)
-    _allow_many_connections()
-    listener.listen(config.backlog)
-    shown = f"[{address}]" if ":" in address else address
-    log.info("Listening on http://%s:%d for %s", shown, port, upstream.name)
-    asyncio.run(_run(uvicorn.Server(config), listener, glass))
+    return uvicorn.Server(config)
 
 
-async def _run(server: uvicorn.Server, listener: socket.socket, glass: Glass) -> None:
+async def _prepare_engine(glass: Glass) -> None:
     loop = asyncio.get_running_loop()
-    loop.set_default_executor(ThreadPoolExecutor(_THREADS))
+    loop.set_default_executor(ThreadPoolExecutor(_READING_THREADS))
     loop.run_in_executor(None, _warm_up, glass)
-    await server.serve([listener])
 
 
 def _warm_up(glass: Glass) -> None:
