@@ -10,11 +10,11 @@ from typing import Any
 from readglass import Glass, Note, SourceError, tools, wording
 from readglass.dsh.home import DshHome
 from readglass.dsh.reach import reach_in
-from readglass.dsh.retries import Retries
 from readglass.geometry import Box
 from readglass.glass import MAX_SOURCES
 from readglass.images.picture import Picture
 from readglass.models.dsh import Ask, DshModels
+from readglass.retries import Retries
 
 _MOST_EARLIER_IMAGES = 50
 _PREVIEW_SIZE = (2048, 4096)

@@ -15,9 +15,9 @@ from typing import Any, Self
 
 from readglass import Glass, Note, SourceError, wording
 from readglass.background import delegate
-from readglass.dsh.retries import Retries
 from readglass.proxy.conversation import Image
 from readglass.proxy.sources import REACH, identify, is_url, source_of
+from readglass.retries import Retries
 from readglass.settings import Settings
 from readglass.text import one_line
 
