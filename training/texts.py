@@ -117,6 +117,10 @@ class Texts:
         )
         if rng.random() < 0.02:
             return rng.choice("•●*") * rng.randint(4, 14)  # A password field.
+        if rng.random() < 0.06:  # What underlines an error or a heading.
+            return "".join(
+                rng.choice("^^~~-=_*") * rng.randint(1, 9) for _ in range(rng.choice((1, 1, 2, 3)))
+            )
         return rng.choice(makers)()
 
     def tokens(self) -> str:
@@ -186,6 +190,8 @@ class Texts:
         camel = "".join(word.title() for word in words)
         snake, kebab = "_".join(words), "-".join(words)
         names = (snake, snake.upper(), camel, camel[0].lower() + camel[1:], kebab, ".".join(words))
+        # Only its shape tells a digit inside a word from a letter.
+        names += (f"{words[0][:4]}{self.rng.choice('0111528')}{words[-1][-3:]}",)
         return self.rng.choice((*names, f"--{kebab}", f"__{words[0]}__", f"_{snake}", f"@{kebab}"))
 
     def _path(self) -> str:

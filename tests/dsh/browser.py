@@ -16,13 +16,11 @@ expect.set_options(timeout=30_000)
 @contextmanager
 def signed_in_page(dsh, desktop, **options):
     """In a window on `desktop`, so that a test can use a real mouse."""
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "needs Debian's chromium"
     offline = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
     with (
         sync_playwright() as playwright,
         playwright.chromium.launch(
-            executable_path=chromium, args=offline, headless=False, env=desktop
+            executable_path=shutil.which("chromium"), args=offline, headless=False, env=desktop
         ) as browser,
     ):
         permissions = ["clipboard-read", "clipboard-write"]

@@ -13,6 +13,7 @@ from readglass import Glass
 from readglass.cli import main
 from tests.support.dsh_rig import Dsh
 from tests.support.mock_vlm import MockVLM
+from tests.support.programs import need
 
 
 @pytest.fixture(scope="session")
@@ -69,7 +70,7 @@ def configure(engine_glass):
 @pytest.fixture(scope="module")
 def desktop():
     """The environment for a program on an X server of our own."""
-    assert shutil.which("Xvfb"), "needs Debian's xvfb"
+    need("Xvfb", "xterm", "xdotool", "import", "chromium", fonts=["DejaVu Sans Mono"])
     command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1400x1000x24"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         yield os.environ | {"DISPLAY": f":{server.stdout.readline().strip()}"}

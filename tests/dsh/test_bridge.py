@@ -9,7 +9,7 @@ import time
 
 from PIL import Image
 
-from readglass.dsh.retries import PAUSES
+from readglass.retries import PAUSES
 from tests.dsh.pictures import chart, text_shot
 from tests.support.drawing import screen
 from tests.support.dsh_rig import (
@@ -21,6 +21,7 @@ from tests.support.dsh_rig import (
     ToolCall,
     wait_for,
 )
+from tests.support.programs import need
 
 
 def ids_in(request):
@@ -96,6 +97,7 @@ def test_a_picture_is_described_by_the_providers_own_vision_model(dsh, tmp_path,
 
 
 def test_that_was_under_a_locale_that_is_not_utf8(dsh):
+    need("localedef")
     (engine,) = dsh.engines()
     script = "import sys; print(sys.stdin.encoding)"
     command = [engine.cmdline()[0], "-E", "-c", script]

@@ -4,7 +4,9 @@ import pytest
 from PIL import Image
 
 from benchmarks.reader.browser import browser
+from tests.support.programs import need
 
+FONTS = ["Liberation Sans", "DejaVu Sans Mono", "JetBrains Mono", "Noto Sans CJK SC"]
 STYLE = """<!doctype html><meta charset=utf-8><style>
 body { margin: 0; padding: 14px; font: 15px/1.5 'Liberation Sans', 'Noto Sans CJK SC' }
 pre { margin: 0; font: 14px/1.4 'DejaVu Sans Mono', 'Noto Sans CJK SC' }
@@ -17,6 +19,7 @@ table { border-collapse: collapse } td, th { padding: 4px 14px; text-align: left
 @pytest.fixture(scope="module")
 def shoot():
     """Turns HTML into a screenshot."""
+    need("chromium", fonts=FONTS)
     with browser() as chromium:
 
         def shoot(html, width=700, ratio=1):

@@ -5,10 +5,13 @@ from collections import Counter
 import readglass
 from benchmarks.reader import generated
 from benchmarks.reader.score import load_truths, score
+from tests.support.programs import need
 
 
 def test_the_targets_hold(tmp_path):
-    generated.render(tmp_path, seed=7, each=2, look=generated.Look())
+    look = generated.Look()
+    need("chromium", fonts=[*look.mono, *look.sans, *look.cjk])
+    generated.render(tmp_path, seed=7, each=2, look=look)
     tally = Counter()
     for image, truth in load_truths(tmp_path).items():
         tally.update(score(truth, readglass.read(image).text))

@@ -31,6 +31,11 @@ def test_code_keeps_indentation_alignment_and_blank_lines(shoot, ratio):
     assert text_of(shoot(f"<pre>{escape(CODE)}</pre>", ratio=ratio)) == CODE
 
 
+def test_the_carets_under_an_error_keep_their_place(shoot):
+    error = "    print(total(order) + 1)\n          ^^^^^^^^^^^^\nKeyError: 'tea'"
+    assert text_of(shoot(f"<pre>{error}</pre>")) == error
+
+
 def test_line_numbers_are_set_apart(shoot):
     numbers = "\n".join(map(str, range(96, 104)))
     image = shoot(

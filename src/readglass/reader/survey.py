@@ -1,16 +1,16 @@
 """Finds all the text in an image: the fast path first, the general one for what that leaves."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from readglass.geometry import Box, RowIndex, area, overlap_area, overlaps
+from readglass.geometry import Box, RowIndex, area, overlap_area
 from readglass.reader import general, leftovers
 from readglass.reader.codes import read_codes
 from readglass.reader.edges import edge_strength, find_edges, to_grey
 from readglass.reader.finder import Found, find_lines
 from readglass.reader.level import Attempt, read_box
 from readglass.reader.line import Line
-from readglass.reader.phrase import FOREIGN, ICON, Phrase
-from readglass.reader.recogniser import recognise
+from readglass.reader.marks import look_again_among_code
+from readglass.reader.phrase import FOREIGN, Phrase
 from readglass.reader.relay import needs_relay, relay
 from readglass.reader.rules import Rules, find_rules
 from readglass.reader.runtime import Pixels, in_parallel
@@ -33,7 +33,7 @@ def survey(rgb: Pixels) -> Survey:
     strength = edge_strength(grey)
     found = find_lines(find_edges(strength), grey)
     attempts = _without_rivals(_attempts(grey, strength, found))
-    _look_again_among_code(attempts, grey, found.line_height)
+    look_again_among_code(attempts, grey, found.line_height)
     phrases = [p for a in attempts for p in a.phrases if _stands_out(p, strength)]
     if leftovers.is_tilted(strength, phrases):
         return _as_photo(rgb, grey)
@@ -73,27 +73,6 @@ def _attempts(grey: Pixels, strength: Pixels, found: Found) -> list[Attempt]:
         lambda box: read_box(grey, box, [found.walls[n] for n in walls.beside(box)]),
         [box for box in found.lines if _contrast(strength, box) >= 20],
     )
-
-
-def _look_again_among_code(attempts: list[Attempt], grey: Pixels, line_height: float) -> None:
-    """Alone, `-`, `>` or `*` is a button's icon. Among code it is far more likely text."""
-    code = [p.box for a in attempts for p in a.phrases if p.mono > 0.9 and p.sure_letters > 3]
-    index = RowIndex(code)
-    for attempt in attempts:
-        x0, y0, x1, y1 = attempt.box
-        if attempt.sure_letters or y1 - y0 > 1.3 * line_height or x1 - x0 > 4 * line_height:
-            continue
-        reach = round(2 * line_height)
-        around = (x0 - 4 * reach, y0 - reach, x1 + 4 * reach, y1 + reach)
-        is_unread = attempt.icons or any(p.doubt and FOREIGN not in p.text for p in attempt.phrases)
-        if is_unread and any(overlaps(code[n], around) for n in index.beside(around)):
-            # Lone marks depend on how they are framed, so frame them as their neighbours are.
-            grow = max(0, round((line_height - (y1 - y0)) / 2))
-            tries = (recognise(grey, (x0, y0 - n, x1, y1 + n), expect_text=True) for n in {0, grow})
-            readings = [p for p in tries if p.glyphs and not {ICON, FOREIGN} & set(p.text)]
-            best = max(readings, key=lambda p: min(g.score for g in p.glyphs), default=None)
-            if best and not best.doubt:
-                attempt.phrases, attempt.icons = [replace(best, mono=1)], 0
 
 
 def _relayed(phrases: list[Phrase], rgb: Pixels) -> list[Phrase]:

@@ -35,9 +35,8 @@ def text_block(phrases: list[Phrase], sheet: Sheet) -> Block:
 
 def is_furniture(phrase: Phrase) -> bool:
     """Whether it is a dashed rule, or something doubtful that would only say as much."""
-    return not _says_something(phrase) and (
-        phrase.doubt > 0 or (len(phrase.glyphs) > 6 and phrase.mono < 0.5)
-    )
+    is_suspect = phrase.doubt > 0 or len(phrase.glyphs) > 6
+    return is_suspect and phrase.mono < 1 and not _says_something(phrase)
 
 
 def _says_something(phrase: Phrase) -> bool:
