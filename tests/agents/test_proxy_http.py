@@ -14,9 +14,9 @@ from contextlib import ExitStack
 
 import httpx2
 import pytest
-import zstandard
 
 from readglass import Glass, ReadglassError, UsageError
+from readglass.proxy.body import zstd
 from readglass.proxy.server import serve
 from readglass.proxy.upstream import Upstream, checked_url
 from tests.agents.rig import CHAT, chat, chat_image, order, running_proxy, user, wait_for
@@ -25,7 +25,7 @@ WITH_IMAGE = json.dumps(chat(user(chat_image(order(7315))))).encode()
 PACKERS = {
     "gzip": gzip.compress,
     "deflate": zlib.compress,
-    "zstd": lambda data: zstandard.compress(data[:9]) + zstandard.compress(data[9:]),
+    "zstd": lambda data: zstd.compress(data[:9]) + zstd.compress(data[9:]),
     "deflate, GZIP": lambda data: gzip.compress(zlib.compress(data)),
 }
 

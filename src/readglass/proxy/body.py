@@ -2,14 +2,19 @@
 
 import gzip
 import io
+import sys
 import zlib
 from collections.abc import Callable
 
-import zstandard
 from starlette.requests import Request
 
 from readglass.proxy.refusal import RefusalError
 from readglass.text import byte_size, one_line
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 _STEP = 1 << 20
 
@@ -36,7 +41,7 @@ def decompressed(body: bytearray, content_encoding: str, limit: int) -> bytearra
             read, body = _READERS[name](body), bytearray()
             while len(body) <= limit and (chunk := read(_STEP)):
                 body += chunk
-        except (OSError, EOFError, zlib.error, zstandard.ZstdError) as error:
+        except (OSError, EOFError, zlib.error, zstd.ZstdError) as error:
             raise RefusalError(400, f"The body is not valid {name}: {error}.") from error
         if len(body) > limit:
             raise _too_large(limit)
@@ -48,7 +53,7 @@ def _gzip(data: bytearray) -> Callable[[int], bytes]:
 
 
 def _zstd(data: bytearray) -> Callable[[int], bytes]:
-    return zstandard.ZstdDecompressor().stream_reader(data, read_across_frames=True).read
+    return zstd.ZstdFile(io.BytesIO(data)).read
 
 
 def _deflate(data: bytearray) -> Callable[[int], bytes]:
