@@ -16,16 +16,34 @@ from readglass.images.picture import Region
 from readglass.images.sources import Reach, Source
 from readglass.reader.line import Line
 from readglass.reader.reading import Reading
-from readglass.results import Answer, Note
+from readglass.results import (
+    Answer,
+    Change,
+    Color,
+    Correction,
+    Difference,
+    Found,
+    Match,
+    Note,
+    Palette,
+    TextColor,
+)
 from readglass.settings import Settings
 from readglass.version import __version__
 
 __all__ = [
     "Answer",
+    "Change",
+    "Color",
+    "Correction",
+    "Difference",
+    "Found",
     "Glass",
     "Line",
+    "Match",
     "ModelError",
     "Note",
+    "Palette",
     "Reach",
     "ReaderError",
     "ReadglassError",
@@ -33,9 +51,13 @@ __all__ = [
     "Settings",
     "SettingsError",
     "SourceError",
+    "TextColor",
     "UsageError",
     "__version__",
     "ask",
+    "colors",
+    "diff",
+    "find",
     "read",
 ]
 
@@ -63,3 +85,20 @@ def ask(
     return _shared().ask(
         source, question, region=region, page=page, model=model, max_tokens=max_tokens
     )
+
+
+def find(source: Source, what: str, *, region: Region | None = None, page: int = 1) -> Found:
+    """The boxes of some text, or of a thing that a vision model points out. See `Glass.find`."""
+    return _shared().find(source, what, region=region, page=page)
+
+
+def diff(
+    before: Source, after: Source, *, region: Region | None = None, page: int = 1
+) -> Difference:
+    """What changed between two images, and where. See `Glass.diff`."""
+    return _shared().diff(before, after, region=region, page=page)
+
+
+def colors(source: Source, *, region: Region | None = None, page: int = 1) -> Palette:
+    """Exact colours, their shares and the contrast of any text. See `Glass.colors`."""
+    return _shared().colors(source, region=region, page=page)

@@ -8,13 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from readglass import inspection, wording
 from readglass.errors import ReadglassError, SettingsError, SourceError, UsageError
 from readglass.images.ids import short_id
 from readglass.images.picture import Picture, Region
 from readglass.images.sources import ANYWHERE, Reach, Source, load_local, locate
 from readglass.opening import SETTINGS_FOR_FILES, Loader, decoded, needs_waiting
 from readglass.reader.reading import Reading
-from readglass.results import Answer, Note
+from readglass.results import Answer, Difference, Found, Note, Palette
 from readglass.settings import Settings
 from readglass.settings_file import Entry, SettingsFile
 from readglass.sight import read_picture
@@ -181,9 +182,101 @@ class Glass:
     ) -> Answer:
         settings = (await self.asettings()).for_one_call(model, max_tokens)
         inquiry = await self.inquire(source, settings, region, page, reach, host)
-        from readglass.prompt import question_for
+        return await inquiry.answer(question or "")
 
-        return await inquiry.answer(question_for(settings, question or ""))
+    def find(
+        self,
+        source: Source,
+        what: str,
+        *,
+        region: Region | None = None,
+        page: int = 1,
+        reach: Reach = ANYWHERE,
+        mask: bool = False,
+    ) -> Found:
+        """The boxes of some text. What is not found as text, a vision model is asked to point at.
+
+        Text in quotes is only looked for on this machine. With `mask`, here as in `diff` and
+        `colors`, secrets are hidden first, so that the result is fit for a model.
+        """
+        what = inspection.check_what(what)
+        picture = self.open(source, page=page, reach=reach)
+        found, is_settled = inspection.find_text(picture, what, region, mask)
+        if is_settled:
+            return found
+        settings = self.settings
+        if settings.provider == "local" or not any(
+            (settings.provider, settings.base_url, settings.model, settings.endpoints)
+        ):
+            return replace(found, cause=wording.no_model(settings))
+        return _block_on(self._point(picture, what, region, found, None))
+
+    async def afind(
+        self,
+        source: Source,
+        what: str,
+        *,
+        region: Region | None = None,
+        page: int = 1,
+        reach: Reach = ANYWHERE,
+        mask: bool = False,
+        host: "Host | None" = None,
+    ) -> Found:
+        what = inspection.check_what(what)
+        picture = await self.aopen(source, page=page, reach=reach)
+        found, is_settled = await _in_thread(inspection.find_text, picture, what, region, mask)
+        return found if is_settled else await self._point(picture, what, region, found, host)
+
+    def diff(
+        self,
+        before: Source,
+        after: Source,
+        *,
+        region: Region | None = None,
+        page: int = 1,
+        reach: Reach = ANYWHERE,
+        mask: bool = False,
+    ) -> Difference:
+        """What changed, worked out on this machine. `region` is in the pixels of `after`."""
+        old, new = (self.open(source, page=page, reach=reach) for source in (before, after))
+        return inspection.compare(old, new, region, mask)
+
+    async def adiff(
+        self,
+        before: Source,
+        after: Source,
+        *,
+        region: Region | None = None,
+        page: int = 1,
+        reach: Reach = ANYWHERE,
+        mask: bool = False,
+    ) -> Difference:
+        old, new = [await self.aopen(source, page=page, reach=reach) for source in (before, after)]
+        return await _in_thread(inspection.compare, old, new, region, mask)
+
+    def colors(
+        self,
+        source: Source,
+        *,
+        region: Region | None = None,
+        page: int = 1,
+        reach: Reach = ANYWHERE,
+        mask: bool = False,
+    ) -> Palette:
+        """Exact colours, their shares and the contrast of any text, worked out on this machine."""
+        return inspection.measure(self.open(source, page=page, reach=reach), region, mask)
+
+    async def acolors(
+        self,
+        source: Source,
+        *,
+        region: Region | None = None,
+        page: int = 1,
+        reach: Reach = ANYWHERE,
+        mask: bool = False,
+    ) -> Palette:
+        picture = await self.aopen(source, page=page, reach=reach)
+        return await _in_thread(inspection.measure, picture, region, mask)
 
     def keep(self, data: bytes, alias: str | None = None) -> str:
         """Store a pasted original. Returns an id that works as a source."""
@@ -207,8 +300,6 @@ class Glass:
         reach: Reach = ANYWHERE,
         host: "Host | None" = None,
     ) -> Note:
-        from readglass import wording
-
         started, image_id = time.monotonic(), ""
         settings, problem = await _in_thread(self._settings_or_problem)
         try:
@@ -255,6 +346,15 @@ class Glass:
         contents = await gather(*map(self._loader(settings, reach).load, locations))
         images = list(zip(locations, contents, strict=True))
         return Inquiry(settings, self.store, self.router, host, images, deadline, region, page)
+
+    async def _point(
+        self, picture: Picture, what: str, region: Region | None, found: Found, host: "Host | None"
+    ) -> Found:
+        settings = await self.asettings()
+        inquiry = await self.inquire(picture.image, settings, region, 1, ANYWHERE, host)
+        from readglass.pointing import pointed_out
+
+        return await pointed_out(inquiry, what, found)
 
     def _loader(self, settings: Settings, reach: Reach) -> Loader:
         return Loader(settings, self._env, lambda: self.store, reach)

@@ -4,31 +4,35 @@ import asyncio
 import hashlib
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 
 from readglass.errors import ModelError, ReaderError
 from readglass.images.limits import Limits
 from readglass.images.picture import Region, parse_region
 from readglass.images.sources import Content, Location
 from readglass.images.upload import Sheet
+from readglass.inspect.quotes import corrections
 from readglass.models.backend import Backend, Host, Request
 from readglass.models.chain import first_answer
 from readglass.models.routing import NotOfferedError, Router
 from readglass.opening import decoded
 from readglass.privacy.detect import mask_text
-from readglass.prompt import prompt_for, sheets_for
+from readglass.prompt import prompt_for, question_for, sheets_for
 from readglass.reader.reading import Reading
-from readglass.results import Answer
+from readglass.results import Answer, Correction
 from readglass.settings import Settings
 from readglass.sight import Sight, look
 from readglass.store import Store
+from readglass.wording import check_of, no_model, page_notes
 
 SHRUNK = "The image had to be shrunk, so small detail may be lost; ask about a region."
+CUT_OFF = "The answer was cut off at the output limit (max_tokens)."
 
-_PROMPT_VERSION = 1
-_NO_MODEL = "No vision model is set; `readglass setup` adds one."
-_LOCAL = 'No vision model is used, since provider is "local"; `readglass setup` changes that.'
+_PROMPT_VERSION = 2
+
+Ask = Callable[[Sequence[Backend]], Awaitable[Answer]]
 
 
 @dataclass
@@ -54,19 +58,33 @@ class Inquiry:
             self.deadline += time.monotonic() - started
         return self._sights
 
-    async def answer(self, question: str) -> Answer:
-        """The vision model's answer, or else the local reading and the cause."""
+    async def answer(self, question: str, focus: str = "") -> Answer:
+        """The vision model's answer, or else the local reading and the cause.
+
+        `focus` is the message that an image was pasted with.
+        """
+        whole = question_for(self.settings, question, focus)
+        answer = await self.consult(whole, partial(self._ask, whole, question or focus))
+        return answer if answer.model else await self._with_local_reading(answer)
+
+    async def consult(self, topic: str, ask: Ask) -> Answer:
+        """What `ask` gets from the vision models, kept under `topic`, or else only the cause."""
         try:
             if backends := await self._backends():
-                return await self._paid_once(question, backends)
-            return await self._local(_LOCAL if self.settings.provider == "local" else _NO_MODEL)
+                return await self._paid_once(topic, backends, ask)
+            return Answer(text="", cause=no_model(self.settings))
         except NotOfferedError as error:
-            return await self._local(f"No vision model was asked: {error}.")
+            return Answer(text="", cause=f"No vision model was asked: {error}.")
         except ModelError as error:
             # A key or a balance may be put right in the meantime. A filter's verdict stands.
             self.worth_retrying = error.kind != "filter"
             cause = f"The vision model failed: {str(error).rstrip('.')}."
-            return replace(await self._local(cause), complete=False)
+            return Answer(text="", cause=cause, complete=False)
+
+    async def masked(self, text: str) -> tuple[str, tuple[str, ...]]:
+        return (
+            await asyncio.to_thread(mask_text, text) if self.settings.mask_secrets else (text, ())
+        )
 
     async def _backends(self) -> list[Backend]:
         first, further = self.settings.endpoint, self.settings.endpoints
@@ -80,14 +98,14 @@ class Inquiry:
             raise errors[0]
         return backends
 
-    async def _paid_once(self, question: str, backends: Sequence[Backend]) -> Answer:
-        key = await asyncio.to_thread(self._key, question, backends)
+    async def _paid_once(self, topic: str, backends: Sequence[Backend], ask: Ask) -> Answer:
+        key = await asyncio.to_thread(self._key, topic, backends)
         if answer := await self._remembered(key):
             return answer
         async with self.store.turn(key, self.deadline):
             if answer := await self._remembered(key):
                 return answer
-            answer = await self._ask(question, backends)
+            answer = await ask(backends)
             if answer.complete:
                 await asyncio.to_thread(self.store.put_answer, key, asdict(answer))
             return answer
@@ -95,55 +113,57 @@ class Inquiry:
     async def _remembered(self, key: str) -> Answer | None:
         if not (kept := await asyncio.to_thread(self.store.answer, key)):
             return None
-        masked, notes = tuple(kept["masked"]), tuple(kept["notes"])
         return Answer(
-            text=kept["text"], model=kept["model"], cached=True, masked=masked, notes=notes
+            text=kept["text"],
+            model=kept["model"],
+            cached=True,
+            masked=tuple(kept["masked"]),
+            notes=tuple(kept["notes"]),
+            corrections=tuple(Correction(**one) for one in kept["corrections"]),
         )
 
-    async def _ask(self, question: str, backends: Sequence[Backend]) -> Answer:
+    async def _ask(self, question: str, asked: str, backends: Sequence[Backend]) -> Answer:
         sights = await self.sights()
-        question, in_question = await self._masked(question)
+        question, in_question = await self.masked(question)
 
         def prepare(limits: Limits) -> Request:
             if limits not in self._sheets:
-                self._sheets[limits] = sheets_for(sights, limits)
+                self._sheets[limits] = sheets_for(sights, limits, asked)
             sheets = self._sheets[limits]
             text = prompt_for(question, sights, sheets, self.settings.max_text_chars)
             room = min(self.settings.max_tokens, limits.max_tokens or self.settings.max_tokens)
             return Request(text, tuple(sheet.upload for sheet in sheets), room)
 
         outcome = await first_answer(
-            backends, lambda limits: asyncio.to_thread(prepare, limits), self.deadline
+            backends, lambda _, limits: asyncio.to_thread(prepare, limits), self.deadline
         )
         # The model may have made out a secret that the reader could not.
-        text, in_answer = await self._masked(outcome.reply.text)
-        notes = _page_notes(sights)
+        text, in_answer = await self.masked(outcome.reply.text)
+        readings = [sight.reading for sight in sights]
+        misquotes = tuple(await asyncio.to_thread(corrections, text, question, readings))
+        notes = page_notes([sight.picture for sight in sights])
         if not all(sheet.legible for sheet in self._sheets[outcome.limits]):
             notes += (SHRUNK,)
         cut_off = outcome.reply.cut_off
         return Answer(
-            text=text,
+            text=f"{text}\n\n{check_of(misquotes)}" if misquotes else text,
             model=outcome.model,
             complete=not cut_off,
-            cause="The answer was cut off at the output limit (max_tokens)." if cut_off else None,
+            cause=CUT_OFF if cut_off else None,
             masked=(*_masked_in(sights), *in_question, *in_answer),
             notes=notes,
+            corrections=misquotes,
         )
 
-    async def _local(self, cause: str) -> Answer:
+    async def _with_local_reading(self, answer: Answer) -> Answer:
         sights = await self.sights()
         texts = [sight.reading.text for sight in sights]
         if len(sights) > 1:
             texts = [f"==> {s.picture.name} <==\n{s.reading.text}" for s in sights]
-        notes = _page_notes(sights)
+        notes = page_notes([sight.picture for sight in sights])
         if not any(sight.reading.lines for sight in sights):
             notes += ("The local reader found no text.",)
-        return Answer(text="\n\n".join(texts), cause=cause, masked=_masked_in(sights), notes=notes)
-
-    async def _masked(self, text: str) -> tuple[str, tuple[str, ...]]:
-        return (
-            await asyncio.to_thread(mask_text, text) if self.settings.mask_secrets else (text, ())
-        )
+        return replace(answer, text="\n\n".join(texts), masked=_masked_in(sights), notes=notes)
 
     def _look(self, location: Location, content: Content) -> Sight:
         picture = decoded(content, location, self.page)
@@ -157,7 +177,7 @@ class Inquiry:
                 ) from error
             return Sight(picture, region, Reading(*picture.image.size, (), ()))
 
-    def _key(self, question: str, backends: Sequence[Backend]) -> str:
+    def _key(self, topic: str, backends: Sequence[Backend]) -> str:
         settings = self.settings
         return json.dumps(
             [
@@ -165,7 +185,7 @@ class Inquiry:
                 [_digest(location, content) for location, content in self.images],
                 self.page,
                 None if self.region is None else parse_region(self.region),
-                question,
+                topic,
                 [(backend.endpoint, backend.model, asdict(backend.limits)) for backend in backends],
                 (settings.mask_secrets, settings.max_tokens, settings.max_text_chars),
             ]
@@ -181,12 +201,3 @@ def _digest(location: Location, content: Content) -> str:
 
 def _masked_in(sights: Sequence[Sight]) -> tuple[str, ...]:
     return tuple(kind for sight in sights for kind in sight.masked)
-
-
-def _page_notes(sights: Sequence[Sight]) -> tuple[str, ...]:
-    return tuple(
-        f"{f'Image {number}: only' if len(sights) > 1 else 'Only'} page {picture.page} of "
-        f"{picture.pages} was looked at; the page option picks another."
-        for number, picture in enumerate((sight.picture for sight in sights), 1)
-        if picture.pages > 1
-    )

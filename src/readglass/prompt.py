@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from readglass.images.limits import Limits
 from readglass.images.upload import Sheet, View, sheets
+from readglass.inspect.mentions import close_ups
 from readglass.settings import Settings
 from readglass.sight import Sight
 from readglass.wording import fenced, shortened
@@ -29,8 +30,19 @@ def question_for(settings: Settings, question: str, focus: str = "") -> str:
     return "\n".join(parts)
 
 
-def sheets_for(sights: Sequence[Sight], limits: Limits) -> list[Sheet]:
-    return sheets([View(s.picture.image, s.box, s.text_height) for s in sights], limits)
+def sheets_for(sights: Sequence[Sight], limits: Limits, asked: str) -> list[Sheet]:
+    """The uploads, with a close-up of any text that the user's own words, `asked`, name."""
+    views = [
+        View(
+            sight.picture.image,
+            sight.box,
+            sight.text_height,
+            zoomed=sight.region is not None,
+            close_ups=close_ups(asked[:_FOCUS_CHARS], sight.reading, sight.box),
+        )
+        for sight in sights
+    ]
+    return sheets(views, limits)
 
 
 def prompt_for(question: str, sights: Sequence[Sight], uploads: Sequence[Sheet], limit: int) -> str:

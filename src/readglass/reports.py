@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from readglass import wording
 from readglass.inquiry import SHRUNK, Inquiry
-from readglass.prompt import question_for
 from readglass.results import Answer, Note
 
 _TEXT_BESIDE_AN_ANSWER = 3000
@@ -24,7 +23,7 @@ async def note_on(inquiry: Inquiry, image_id: str, focus: str, problem: str | No
         rest = wording.text_only(sights, problem, tools=tools)
         return replace(note, text=f"{reading}\n{rest}", cause=problem, retry=bool(problem))
 
-    answer = await inquiry.answer(question_for(settings, "", focus))
+    answer = await inquiry.answer("", focus)
     if answer.model is None:
         return replace(
             note,
@@ -47,7 +46,7 @@ async def note_on(inquiry: Inquiry, image_id: str, focus: str, problem: str | No
 async def view_of(inquiry: Inquiry, question: str) -> tuple[str, Answer]:
     """The result of `view_image`: the exact text, with a description or the question's answer."""
     settings = inquiry.settings
-    answer = await inquiry.answer(question_for(settings, question))
+    answer = await inquiry.answer(question)
     sights = await inquiry.sights()
     limit = settings.max_text_chars // len(sights)
     if answer.model and question.strip():

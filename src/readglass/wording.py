@@ -10,9 +10,11 @@ from hashlib import sha256
 
 from readglass.geometry import Box, padded, union
 from readglass.images.ids import short_id
+from readglass.images.picture import Picture
 from readglass.reader.line import Line
 from readglass.reader.reading import Reading
-from readglass.results import Answer
+from readglass.results import Answer, Correction
+from readglass.settings import Settings
 from readglass.sight import Sight
 from readglass.text import one_line, printable
 
@@ -135,3 +137,24 @@ def text_only(sights: Sequence[Sight], cause: str | None, *, tools: bool) -> str
         known = "Nothing could be seen, so do not guess at what it shows"
         known += "; view_image can describe it." if cause is None and tools else "; tell the user."
     return f"{cause} {known}" if cause else known
+
+
+def check_of(corrections: Sequence[Correction]) -> str:
+    """The line that ends an answer which seems to misquote the image."""
+    told = "; ".join(f"`{one.read}` where the answer has `{one.quoted}`" for one in corrections)
+    return f"[Checked against the image's text: the local reader saw {told}.]"
+
+
+def no_model(settings: Settings) -> str:
+    if settings.provider == "local":
+        return 'No vision model is used, since provider is "local"; `readglass setup` changes that.'
+    return "No vision model is set; `readglass setup` adds one."
+
+
+def page_notes(pictures: Sequence[Picture]) -> tuple[str, ...]:
+    return tuple(
+        f"{f'Image {number}: only' if len(pictures) > 1 else 'Only'} page {picture.page} of "
+        f"{picture.pages} was looked at; the page option picks another."
+        for number, picture in enumerate(pictures, 1)
+        if picture.pages > 1
+    )

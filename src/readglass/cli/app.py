@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from readglass.cli import agents, config, dsh, see, setup, upkeep
+from readglass.cli import agents, config, dsh, inspect, see, setup, upkeep
 from readglass.cli.output import say
 from readglass.version import __version__
 
@@ -34,6 +34,9 @@ def _root(
 
 app.command()(see.read)
 app.command()(see.ask)
+app.command()(inspect.find)
+app.command()(inspect.diff)
+app.command()(inspect.colors)
 app.command()(setup.setup)
 app.command()(upkeep.doctor)
 app.command()(agents.mcp)

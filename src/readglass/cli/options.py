@@ -4,13 +4,10 @@ from typing import Annotated
 
 import typer
 
+SOURCE_HELP = "A path, a URL, - for standard input, clipboard, or the id of a pasted image."
+
 Sources = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="SOURCE...",
-        help="A path, a URL, - for standard input, clipboard, or the id of a pasted image.",
-        show_default=False,
-    ),
+    list[str], typer.Argument(metavar="SOURCE...", help=SOURCE_HELP, show_default=False)
 ]
 RegionOption = Annotated[
     str | None,

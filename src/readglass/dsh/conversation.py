@@ -78,9 +78,6 @@ class Conversation:
         self, ask: Ask, name: str, arguments: Any, cwd: str | None = None
     ) -> list[dict[str, Any]]:
         """What a tool call looked at, for the Web UI. It is opened again, so nothing is kept."""
-        if name == "inspect_image":
-            shared = tools.VIEW_IMAGE.parameters["properties"]
-            arguments = {key: value for key, value in arguments.items() if key in shared}
         view = tools.parse(name, arguments)
         reach = reach_in(self.glass, self.home, ask, cwd)
         previews = []

@@ -11,7 +11,7 @@ from math import ceil, sqrt
 
 from PIL import Image
 
-from readglass.geometry import Box
+from readglass.geometry import Box, area
 from readglass.images.limits import Limits, Upload
 
 _LEGIBLE_HEIGHT = 13  # Of a line of text, in pixels.
@@ -25,6 +25,7 @@ _GUTTER = 16
 _MIN_SIDE = 56
 _MAX_RATIO = 100
 _SMALL = 512
+_LARGE = 1_300_000  # Some endpoints shrink to one megapixel, and say nothing of it.
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class View:
     image: Image.Image = field(repr=False)
     box: Box
     text_height: float | None = None
+    zoomed: bool = False
+    """Whether someone chose this part, to see all the detail that it has."""
+    close_ups: Sequence[Box] = ()
+    """Parts to show again at full resolution, if the whole is too large for that."""
 
 
 @dataclass(frozen=True)
@@ -72,20 +77,53 @@ def sheets(views: Sequence[View], limits: Limits) -> list[Sheet]:
     return [_sheet(views, group, max_bytes) for group in groups]
 
 
+def whole(view: View, limits: Limits, max_side: int) -> tuple[Upload, tuple[float, float]]:
+    """`view` as one upload, and the view's pixels that the upload's width and height stand for."""
+    piece = Piece(0, view.box, _enlargement(view) or _fit(view, limits, max_side))
+    canvas, _ = _canvas([view], [piece])
+    x0, y0, x1, y1 = view.box
+    extent = (x1 - x0) * canvas.width / piece.size[0], (y1 - y0) * canvas.height / piece.size[1]
+    return _encoded(canvas, limits.max_bytes), extent
+
+
+def _enlargement(view: View) -> int | None:
+    x0, y0, x1, y1 = view.box
+    side = max(x1 - x0, y1 - y0)
+    return min(4, ceil(_SMALL / side)) if side < _SMALL else None
+
+
+def _fit(view: View, limits: Limits, max_side: int = _TILE_SIDE) -> float:
+    x0, y0, x1, y1 = view.box
+    return min(1, sqrt(limits.max_pixels / area(view.box)), max_side / max(x1 - x0, y1 - y0))
+
+
 def _legible_scale(view: View) -> float:
     """The least scale at which the view can still be read."""
+    if view.zoomed:
+        return 1
     x0, y0, x1, y1 = view.box
     by_text = _LEGIBLE_HEIGHT / view.text_height if view.text_height else 0
     return min(1, max(by_text, _LEGIBLE_SHORT_SIDE / min(x1 - x0, y1 - y0)))
 
 
 def _pieces(index: int, view: View, share: int, limits: Limits) -> list[Piece]:
+    if enlargement := _enlargement(view):
+        return [Piece(index, view.box, enlargement)]
+    is_large = area(view.box) > _LARGE or _fit(view, limits) < 1
+    boxes = view.close_ups[: max(share // 2, 1)] if is_large else ()
+    close_ups = [Piece(index, box, _fit(replace(view, box=box), limits)) for box in boxes]
+    pieces = _covering(index, view, max(share - len(close_ups), 1), limits)
+    if close_ups and len(pieces) == 1:
+        # Where the two must share one upload, the overview makes room.
+        fit = _fit(view, limits) * (1 if share > 1 else 0.7)
+        pieces = [Piece(index, view.box, fit, overview=True)]
+    return [*pieces, *close_ups]
+
+
+def _covering(index: int, view: View, share: int, limits: Limits) -> list[Piece]:
     x0, y0, x1, y1 = view.box
     width, height = x1 - x0, y1 - y0
-    if max(width, height) < _SMALL:
-        return [Piece(index, view.box, min(4, ceil(_SMALL / max(width, height))))]
-    fit = min(1, sqrt(limits.max_pixels / (width * height)), _TILE_SIDE / max(width, height))
-    scale = _legible_scale(view)
+    fit, scale = _fit(view, limits), _legible_scale(view)
     if fit >= 0.85 * scale:
         return [Piece(index, view.box, fit)]
     while True:
@@ -117,6 +155,18 @@ def _spans(start: int, end: int, longest: float, scale: float) -> list[tuple[int
 
 
 def _sheet(views: Sequence[View], pieces: Sequence[Piece], max_bytes: int) -> Sheet:
+    canvas, shrink = _canvas(views, pieces)
+    upload = _encoded(canvas, max_bytes)
+    shrink *= upload.width / canvas.width
+    legible = all(
+        piece.overview or piece.scale * shrink >= 0.7 * _legible_scale(views[piece.view])
+        for piece in pieces
+    )
+    return Sheet(upload, tuple(pieces), legible)
+
+
+def _canvas(views: Sequence[View], pieces: Sequence[Piece]) -> tuple[Image.Image, float]:
+    """The pieces in a grid, and how much they had to shrink for it."""
     cell_width = max(piece.size[0] for piece in pieces) + _GUTTER
     cell_height = max(piece.size[1] for piece in pieces) + _GUTTER
     columns = min(
@@ -135,13 +185,7 @@ def _sheet(views: Sequence[View], pieces: Sequence[Piece], max_bytes: int) -> Sh
         row, column = divmod(place, columns)
         part = _cut(views[piece.view].image, replace(piece, scale=piece.scale * shrink))
         canvas.paste(part, (round(column * cell_width * shrink), round(row * cell_height * shrink)))
-    upload = _encoded(canvas, max_bytes)
-    shrink *= upload.width / canvas.width
-    legible = all(
-        piece.overview or piece.scale * shrink >= 0.7 * _legible_scale(views[piece.view])
-        for piece in pieces
-    )
-    return Sheet(upload, tuple(pieces), legible)
+    return canvas, shrink
 
 
 def _cut(image: Image.Image, piece: Piece) -> Image.Image:

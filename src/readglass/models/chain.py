@@ -18,7 +18,8 @@ _MORE_ROOM = 4
 _SHARE_OF_TIME = 2 / 3
 _FAULTS_OF_THE_ENDPOINT = ("key", "balance", "filter")
 
-Prepare = Callable[[Limits], Awaitable[Request]]
+Prepare = Callable[[str, Limits], Awaitable[Request]]
+"""Makes the request for a model with this name and these limits."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ async def _attempt(candidate: _Candidate, prepare: Prepare, seconds: float) -> O
 async def _fitted(candidate: _Candidate, prepare: Prepare) -> tuple[Request, Reply]:
     """Ask, with fewer or smaller images each time that the endpoint says it takes less."""
     while True:
-        request = await prepare(candidate.limits)
+        request = await prepare(candidate.backend.model, candidate.limits)
         try:
             return request, _without_reasoning(await candidate.backend.complete(request))
         except OverLimitError as error:

@@ -1,0 +1,1 @@
+"""Pointing, comparing and measuring, from pixels and readings. No network and no settings."""

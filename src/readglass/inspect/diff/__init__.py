@@ -1,0 +1,93 @@
+"""What changed between two images.
+
+Both are brought to one scale (`scale`), where `frame` tells change from noise. Lines of text
+(`lines`) and then other shapes (`shapes`) are paired with their counterparts, wherever those went.
+What that finds is gathered into the few regions that a person would name (`regions`).
+"""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from PIL.Image import Image
+
+from readglass.geometry import Box, area, overlap_area, overlaps, padded
+from readglass.inspect.diff.edits import Edit
+from readglass.inspect.diff.frame import Frame
+from readglass.inspect.diff.lines import compare_lines, text_of
+from readglass.inspect.diff.regions import gathered
+from readglass.inspect.diff.scale import scale_between, scaled, shrunk, shrunk_line
+from readglass.inspect.diff.shapes import compare_shapes
+from readglass.reader.line import Line
+from readglass.results import Change, Difference
+
+Read = Callable[[], tuple[Sequence[Line], Sequence[Line]]]
+
+
+def difference(before: Image, after: Image, read: Read, region: Box | None) -> Difference:
+    """`region` is in the pixels of `after`. `read` is called only if some pixels differ."""
+    old, new = np.asarray(before), np.asarray(after)
+    if np.array_equal(old, new):
+        return Difference(changed=0, regions=(), images=(before, after))
+    old_lines, new_lines = read()
+    scale = scale_between(old, new, old_lines, new_lines)
+    old_zoom, new_zoom = min(scale, 1), min(1 / scale, 1)
+    frame = Frame.of(old, new, shrunk(old, old_zoom), shrunk(new, new_zoom))
+    old_lines = [shrunk_line(line, old_zoom) for line in old_lines]
+    new_lines = [shrunk_line(line, new_zoom) for line in new_lines]
+
+    frame, edits, anchors = compare_lines(frame, old_lines, new_lines)
+    edits += compare_shapes(frame, old_lines, new_lines, anchors, edits)
+    within = scaled(region, new_zoom) if region else (0, 0, *frame.size)
+    edits = gathered([e for e in edits if overlaps(e.box, within)], anchors, frame.slack)
+
+    def change(edit: Edit) -> Change:
+        old_box, new_box = (box and _inside(box, within) for box in (edit.before, edit.after))
+        return Change(
+            box=scaled(_inside(edit.box, within) or within, 1 / new_zoom),
+            kind=edit.kind,
+            description=edit.described(1 / new_zoom),
+            before=text_of(_lines_in(old_lines, old_box, edit.old_lines)),
+            after=text_of(_lines_in(new_lines, new_box, edit.new_lines)),
+            before_box=old_box and padded(scaled(old_box, 1 / old_zoom), 0, before.size),
+            after_box=new_box and padded(scaled(new_box, 1 / new_zoom), 0, after.size),
+        )
+
+    changes = tuple(map(change, edits))
+    boxes = [box for edit in edits for box in (edit.before, edit.after) if box]
+    return Difference(
+        changed=frame.share_changed(
+            [_inside(box, within) or (0, 0, 0, 0) for box in boxes], within
+        ),
+        regions=changes,
+        scale=round(scale, 4),
+        notes=_notes(before, after, scale),
+        images=(before, after),
+    )
+
+
+def _inside(box: Box, within: Box) -> Box | None:
+    if not overlaps(box, within):
+        return None
+    x0, y0, x1, y1 = zip(box, within, strict=True)
+    return max(x0), max(y0), min(x1), min(y1)
+
+
+def _lines_in(lines: Sequence[Line], box: Box | None, own: Sequence[Line]) -> list[Line]:
+    """An edit's own lines or, if it has none, those that it holds or lies on."""
+    if box is None:
+        return []
+    if chosen := {id(line) for line in own if overlaps(line.box, box)}:
+        return [line for line in lines if id(line) in chosen]
+    return [li for li in lines if overlap_area(li.box, box) > 0.5 * min(area(li.box), area(box))]
+
+
+def _notes(before: Image, after: Image, scale: float) -> tuple[str, ...]:
+    if before.size == after.size and scale == 1:
+        return ()
+    note = f"The size went from {before.width}x{before.height} to {after.width}x{after.height}"
+    if scale == 1:
+        return (f"{note}.",)
+    return (
+        f"{note}, drawn at {scale:.3g}x the scale. Boxes and distances are in the second image's "
+        "pixels, and differences of a pixel or two are ignored.",
+    )

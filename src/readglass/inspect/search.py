@@ -1,0 +1,155 @@
+"""Finding words in a reading."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+from readglass.geometry import Box, union
+from readglass.reader.line import CJK, UNSURE_BELOW, Line
+from readglass.results import Match
+
+Span = tuple[int, int]
+
+TOKEN = re.compile(f"[{CJK}]|[^\\W_{CJK}]+")
+_BREAK = "\0"
+_PLAIN = str.maketrans("“”‘’–—−", "\"\"''---")
+_LOOK_ALIKES = {"l": "I1|", "I": "l1|", "1": "lI|i", "i": "1", "0": "Oo", "O": "0", "o": "0"}
+_NUMBER = re.compile(r"(?<![^\W_])\d+(?![^\W_])")
+_CONTROL = re.compile(
+    r"""(?i)(?:the |an? )?["'“]?(.+?)["'”]? ?"""
+    r"(?:button|link|tab|label|heading|field|menu|column|row|checkbox|按钮|链接|菜单)"
+)
+_SHORTEST_INEXACT = 4
+
+
+class Page:
+    """The lines of a reading as one text, in which a phrase can run on into the next line."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self._lines = lines
+        joints = [" " if _runs_on(a.box, b.box) else _BREAK for a, b in pairwise(lines)]
+        self.text = "".join(
+            line.text + joint for line, joint in zip(lines, [*joints, _BREAK], strict=False)
+        )
+        self._plain = _plain(self.text)
+        self._starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
+
+    def find(self, what: str) -> list[Match]:
+        """Every whole-word match in reading order or, if there is none, the next best thing."""
+        letters = "".join(_plain(what).split())
+        found = list(self._spelled(letters)) if letters else []
+        spans = [span for span in found if self._is_whole(span)]
+        near = self.near(what)
+        if spans:
+            near = [span for span in near if self.confidence(span) < UNSURE_BELOW]
+        elif len(letters) >= _SHORTEST_INEXACT and not letters.isdecimal():
+            spans = [self._whole_words(span) for span in found]
+        for span in near:
+            if not any(span[0] < end and start < span[1] for start, end in spans):
+                spans.append(span)
+        return [
+            Match(
+                text=self.text[slice(*span)],
+                box=self.box(span),
+                approximate=_compact(self._plain[slice(*span)]) != _compact(letters),
+            )
+            for span in sorted(set(spans))
+        ]
+
+    def labels(self, thing: str) -> list[Match]:
+        """The text on a control that is named by it, as in "the Save button"."""
+        named = _CONTROL.fullmatch(thing)
+        return [replace(m, approximate=True) for m in self.find(named[1])] if named else []
+
+    def near(self, what: str) -> list[Span]:
+        """The runs of words that are fewest slips from `what`. Another number is no slip."""
+        wanted = "".join(TOKEN.findall(_plain(what))).casefold()
+        slips = 0 if len(wanted) < 5 else 1 if len(wanted) < 10 else max(len(wanted) // 8, 2)
+        if not slips:
+            return []
+        from rapidfuzz.distance import OSA
+
+        numbers, scored = _NUMBER.findall(what), []
+        for span, letters in self._runs(len(wanted) - slips, len(wanted) + slips):
+            if (distance := OSA.distance(wanted, letters, score_cutoff=slips)) <= slips:
+                own = _NUMBER.findall(self.text[slice(*span)])
+                differs = numbers and own and "".join(own) != "".join(numbers)
+                if not differs or self.confidence(span) < UNSURE_BELOW:
+                    scored.append((distance, span))
+        spans: list[Span] = []
+        for _, span in sorted(scored):
+            if not any(span[0] < end and start < span[1] for start, end in spans):
+                spans.append(span)
+        return spans
+
+    def box(self, span: Span) -> Box:
+        return union(line.box_of(start, end) for line, start, end in self._parts(span))
+
+    def confidence(self, span: Span) -> float:
+        parts = self._parts(span)
+        return min(min(line.scores[start:end]) for line, start, end in parts)
+
+    def _parts(self, span: Span) -> Iterator[tuple[Line, int, int]]:
+        first, last = (bisect_right(self._starts, at) - 1 for at in (span[0], span[1] - 1))
+        for line, at in zip(self._lines[first : last + 1], self._starts[first:], strict=False):
+            yield line, max(span[0] - at, 0), min(span[1] - at, len(line.text))
+
+    def _spelled(self, letters: str) -> Iterator[Span]:
+        """Where `letters` stand, whatever their case and spacing."""
+        alike = _LOOK_ALIKES if len(letters) >= _SHORTEST_INEXACT else {}
+        forms = ({c, c.lower()[0], c.upper()[0], *alike.get(c, "")} for c in letters)
+        gap = " ?" if alike else f"(?:(?<=[{CJK}]) | (?=[{CJK}])|(?<=\\W) | (?=\\W))?"
+        pattern = gap.join(f"[{re.escape(''.join(sorted(form)))}]" for form in forms)
+        return (match.span() for match in re.finditer(pattern, self._plain))
+
+    def _runs(self, shortest: int, longest: int) -> Iterator[tuple[Span, str]]:
+        for passage in re.finditer(f"[^{_BREAK}]+", self._plain):
+            tokens = list(TOKEN.finditer(self._plain, *passage.span()))
+            for first, opening in enumerate(tokens):
+                letters = ""
+                for token in tokens[first : first + longest]:
+                    letters += token[0].casefold()
+                    if len(letters) > longest:
+                        break
+                    if len(letters) >= shortest:
+                        yield (opening.start(), token.end()), letters
+
+    def _is_whole(self, span: Span) -> bool:
+        return not (self._is_inside_word(span[0]) or self._is_inside_word(span[1]))
+
+    def _is_inside_word(self, at: int) -> bool:
+        pair = self._plain[max(at - 1, 0) : at + 1]
+        is_hump = pair[0].islower() and pair[-1].isupper()  # As in TypeError.
+        return len(pair) == 2 and bool(TOKEN.fullmatch(pair)) and not is_hump
+
+    def _whole_words(self, span: Span) -> Span:
+        start, end = span
+        while self._is_inside_word(start):
+            start -= 1
+        while self._is_inside_word(end):
+            end += 1
+        return start, end
+
+
+def _runs_on(a: Box, b: Box) -> bool:
+    """Whether the line at `b` is next on the row of `a`, or just under it."""
+    height = max(a[3] - a[1], b[3] - b[1])
+    if b[1] < a[3] - height / 3:
+        return b[3] > a[1] and b[0] >= a[0]
+    return b[1] - a[3] < 1.3 * height and b[0] < a[2] and a[0] < b[2] + 4 * height
+
+
+def _plain(text: str) -> str:
+    """`text`, character for character, without accents and wide or curly forms."""
+    if text.isascii():
+        return text
+    bare = (unicodedata.normalize("NFKD", character)[0] for character in text)
+    pairs = zip(bare, text, strict=True)
+    return "".join(b if b.isascii() and b != " " else c for b, c in pairs).translate(_PLAIN)
+
+
+def _compact(text: str) -> str:
+    return "".join(text.split()).casefold()

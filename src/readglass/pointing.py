@@ -1,0 +1,83 @@
+"""Having a vision model point at a thing."""
+
+import asyncio
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from readglass.geometry import Box, overlaps
+from readglass.images.limits import Limits
+from readglass.images.upload import View, whole
+from readglass.inquiry import CUT_OFF, Inquiry
+from readglass.inspect.grounding import Fractions, convention_of
+from readglass.models.backend import Backend, Request
+from readglass.models.chain import first_answer
+from readglass.results import Answer, Found, Match
+
+_MOST_BOXES = 50
+_SHRUNK = "The vision model saw the image much smaller than it is; a region gives a better box."
+
+
+async def pointed_out(inquiry: Inquiry, what: str, local: Found) -> Found:
+    """The vision model's boxes for `what`. Without them, what was found locally and the cause."""
+    what, _ = await inquiry.masked(what)
+    answer = await inquiry.consult(f"\0find\0{what}", partial(_ask, inquiry, what))
+    boxes = json.loads(answer.text) if answer.model else []
+    matches = [Match(text=what, box=tuple(box), approximate=True) for box in boxes]
+    return replace(
+        local,
+        matches=tuple(matches) if answer.model else local.matches,
+        model=answer.model,
+        complete=answer.complete,
+        cause=answer.cause,
+        masked=local.masked or answer.masked,
+        notes=local.notes + answer.notes,
+    )
+
+
+async def _ask(inquiry: Inquiry, what: str, backends: Sequence[Backend]) -> Answer:
+    """An answer whose text is the boxes as JSON, so that it is kept like any other."""
+    (sight,) = await inquiry.sights()
+    sent: dict[str, tuple[tuple[int, int], tuple[float, float]]] = {}
+
+    def prepare(model: str, limits: Limits) -> Request:
+        convention = convention_of(model)
+        limits = replace(limits, max_pixels=min(limits.max_pixels, convention.max_pixels))
+        upload, extent = whole(View(sight.picture.image, sight.box), limits, convention.max_side)
+        size = upload.width, upload.height
+        sent[model] = size, extent
+        room = min(inquiry.settings.max_tokens, limits.max_tokens or inquiry.settings.max_tokens)
+        return Request(convention.instruction(what, size), (upload,), room)
+
+    outcome = await first_answer(
+        backends, lambda *given: asyncio.to_thread(prepare, *given), inquiry.deadline
+    )
+    size, extent = sent[outcome.model]
+    shares = convention_of(outcome.model).boxes(outcome.reply.text, size)
+    boxes = {box for share in shares[:_MOST_BOXES] if (box := _placed(share, extent, sight.box))}
+    return Answer(
+        text=json.dumps(_in_reading_order(boxes)),
+        model=outcome.model,
+        complete=not outcome.reply.cut_off,
+        cause=CUT_OFF if outcome.reply.cut_off else None,
+        masked=sight.masked,
+        notes=(_SHRUNK,) if size[0] < 0.3 * extent[0] else (),
+    )
+
+
+def _placed(shares: Fractions, extent: tuple[float, float], within: Box) -> Box | None:
+    x0, y0, x1, y1 = (round(within[n % 2] + s * extent[n % 2]) for n, s in enumerate(shares))
+    if x0 == x1 or y0 == y1 or not overlaps((x0, y0, x1, y1), within):
+        return None
+    return max(x0, within[0]), max(y0, within[1]), min(x1, within[2]), min(y1, within[3])
+
+
+def _in_reading_order(boxes: set[Box]) -> list[Box]:
+    rows: list[list[Box]] = []
+    for box in sorted(boxes, key=lambda box: box[1]):
+        if rows and (box[1] + box[3]) / 2 < rows[-1][0][3]:
+            rows[-1].append(box)
+        else:
+            rows.append([box])
+    return [box for row in rows for box in sorted(row)]
