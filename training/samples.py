@@ -132,16 +132,17 @@ def _write(rng: Random, setter: Setter, texts: Texts, kind: str) -> float:
         setter.icon()
         setter.gap(rng.uniform(0.2, 1))
     words = text.split(" ")
-    if len(words) > 2 and rng.random() < 0.25:
+    if len(words) > 2 and rng.random() < 0.3:
         at = rng.randrange(1, len(words) - 1)
-        changes = rng.choice(({"weight": 700}, {"italic": True}, {}))
+        changes = rng.choice(({"weight": 700}, {"italic": True}, {}, {}))
         if not changes and not mono:  # Inline code.
             changes = {"family": rng.choice(list(fonts.MONO)[:8])}
+            words[at] = texts.identifier()
         setter.write(" ".join(words[:at]) + " ")
         if rng.random() < 0.2:
             setter.gap(rng.uniform(0.2, 1.2))
         setter.write(words[at], **changes)
-        text = " " + " ".join(words[at + 1 :])
+        text = rng.choice((" ",) * 5 + (", ", ". ")) + " ".join(words[at + 1 :])
     setter.write(text)
     if 0.03 < icons < 0.05:
         setter.gap(rng.uniform(0.25, 1))

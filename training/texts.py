@@ -143,6 +143,10 @@ class Texts:
             parts += space, operator, space, self.rng.choice((self._word, self.lone))()
         return "".join(parts)
 
+    def identifier(self) -> str:
+        dotted = f"{self._word()}.{self._word()}{self.rng.choice(('', '()'))}"
+        return self.rng.choice((dotted, self._name(), self._path()[-20:]))
+
     def jumble(self) -> str:
         alphabet = self.rng.choice((ASCII, ASCII, ASCII + ACCENTED + CAPITALS, ASCII + SYMBOLS))
         return self._random(alphabet + " " * 12, self.rng.randint(4, 24)).strip() or "?"

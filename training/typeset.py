@@ -50,7 +50,7 @@ def random_style(rng: Random, mono: bool) -> Style:
     families = fonts.MONO if mono else fonts.PROPORTIONAL
     family, size = _pick(rng, families), _pick(rng, SIZES)
     hinting = _pick(rng, {"none": 5, "light": 5, "full": 1.5, "aliased": 0.25 * (size > 11)})
-    if mono and rng.random() < 0.06:
+    if mono and rng.random() < 0.08:
         family, hinting = rng.choice(fonts.BITMAPS), "aliased"
         size = fonts.face(family).fixed_size
     return Style(

@@ -47,6 +47,10 @@ class _Run:
     def box(self) -> Box:
         return self.x0, self.y0, self.x1, self.y1
 
+    def room(self, line_height: float) -> float:
+        """How tall marks may make it. With tall and low letters both, it needs little more."""
+        return max(1.25 * self.tallest, min(1.5 * self.tallest, 1.25 * line_height)) + 1
+
     def absorb(self, other: "_Run") -> None:
         self.x0, self.x1 = min(self.x0, other.x0), max(self.x1, other.x1)
         self.y0, self.y1 = min(self.y0, other.y0), max(self.y1, other.y1)
@@ -69,9 +73,12 @@ def find_lines(edges: Edges, grey: Pixels) -> Found:
     walls = [run for run in runs if _is_wall(run, line_height)]
     runs = [run for run in runs if not _is_wall(run, line_height)]
     for run in runs:
-        run.slight = run.height < 0.45 * line_height and run.x1 - run.x0 < 3 * line_height
+        is_sparse = run.x1 - run.x0 < 3 * line_height or run.count <= 2
+        run.slight = run.height < 0.5 * line_height and is_sparse
 
-    loose = _take_in_marks(runs, along_strokes(pieces[is_mark], grey, line_height), grey.shape)
+    loose = _take_in_marks(
+        runs, along_strokes(pieces[is_mark], grey, line_height), grey.shape, line_height
+    )
     runs = _join(runs + _chain_marks(loose, line_height), pieces[is_wall], line_height)
     boxes = [_at_full_height(run, line_height) for run in runs if not _is_speck(run)]
     boxes += [
@@ -134,7 +141,9 @@ def _chain_letters(pieces: Boxes, letter: float, rows: int) -> list[_Run]:
     return runs
 
 
-def _take_in_marks(runs: list[_Run], marks: Boxes, shape: tuple[int, ...]) -> Boxes:
+def _take_in_marks(
+    runs: list[_Run], marks: Boxes, shape: tuple[int, ...], line_height: float
+) -> Boxes:
     """Let runs grow over their own dots, accents and underscores. Returns the other marks."""
     owners = np.zeros((shape[0], shape[1] // 4 + 1), np.int32)
     ordered = sorted((run for run in runs if not run.slight), key=lambda run: -run.height)
@@ -147,12 +156,22 @@ def _take_in_marks(runs: list[_Run], marks: Boxes, shape: tuple[int, ...]) -> Bo
             owners[rows, max(run.x0 - reach, 0) // 4 : (run.x1 + reach) // 4 + 1] = number
     middles = (marks[:, 1] + marks[:, 3]) // 2
     numbers = np.maximum(owners[middles, marks[:, 0] // 4], owners[middles, marks[:, 2] // 4])
-    for number, (x0, y0, x1, y1) in zip(numbers.tolist(), marks.tolist(), strict=True):
-        if number:
-            run = ordered[number - 1]
+    # A long one is a dotted rule, or the carets under an error.
+    numbers[marks[:, 2] - marks[:, 0] > 4 * line_height] = 0
+    for n, (number, (x0, y0, x1, y1)) in enumerate(
+        zip(numbers.tolist(), marks.tolist(), strict=True)
+    ):
+        if not number:
+            continue
+        run = ordered[number - 1]
+        if y0 < run.y0 or run.y1 < y1:
             top, bottom = min(y0, run.y0), max(y1, run.y1)
-            if bottom - top <= 1.5 * run.tallest + 1:
+            if bottom - top <= run.room(line_height):
                 run.y0, run.y1 = top, bottom
+            elif y0 > run.y1:
+                numbers[n] = 0
+                continue
+        if x0 < run.x0 or run.x1 < x1:
             run.x0, run.x1 = min(x0, run.x0), max(x1, run.x1)
     return marks.compress(numbers == 0, axis=0)
 
@@ -219,8 +238,11 @@ def _continues(a: _Run, b: _Run, line_height: float) -> bool:
     if large.slight:
         return height < 0.8 * line_height
     if small.slight:
-        limit = max(1.35 * large.tallest, large.height, min(line_height, 1.9 * large.height))
-        return height <= limit + 1
+        is_outside = small.y0 >= large.y1 or small.y1 <= large.y0
+        if is_outside and small.x1 - small.x0 > 4 * line_height:
+            return False
+        usual = min(line_height, 1.9 * large.height)
+        return height <= max(large.room(line_height), large.height + 1, usual + 1)
     is_word = small.x1 - small.x0 > 1.5 * small.height
     if small.height < 0.45 * large.height:
         is_narrow = small.x1 - small.x0 < 0.5 * large.height

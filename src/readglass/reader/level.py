@@ -29,7 +29,7 @@ class Attempt:
 
 
 def read_box(grey: Pixels, box: Box, walls: list[Box]) -> Attempt:
-    whole = recognise(grey, box)
+    whole = _best_framed(grey, box)
     attempt = Attempt(box, icons=whole.text.count(ICON))
     parts = _parts(whole, walls)
     if parts == [whole.glyphs] and whole.doubt < 0.1:
@@ -38,10 +38,29 @@ def read_box(grey: Pixels, box: Box, walls: list[Box]) -> Attempt:
     for glyphs in parts:
         phrase = Phrase(glyphs, _snug_box(grey, whole, glyphs), whole.mono)
         is_crowded = phrase.height < 0.7 * whole.height and len(glyphs) > 1
-        if is_crowded or (phrase.doubt and phrase.box != box and FOREIGN not in phrase.text):
+        if is_crowded or (phrase.doubt and phrase.box != whole.box and FOREIGN not in phrase.text):
             phrase = _read_alone(grey, phrase, trust_more=is_crowded)
         attempt.phrases.append(phrase)
     return attempt
+
+
+def _best_framed(grey: Pixels, box: Box) -> Phrase:
+    """A line that reads badly may have a neighbour's ink in its box, or too little room."""
+    best = recognise(grey, box)
+    x0, y0, x1, y1 = box
+    if not (best.doubt or ICON in best.text) or FOREIGN in best.text or x1 - x0 < 0.3 * (y1 - y0):
+        return best
+    _, top, _, bottom = ink_rows(grey, box)
+    room = max(1, round(0.12 * (bottom - top)))
+    for frame in dict.fromkeys([(x0, top, x1, bottom), (x0, top - room, x1, bottom + room)]):
+        if frame != box and (best.doubt or ICON in best.text):
+            other = recognise(grey, frame)
+            if (
+                other.sure_letters > best.sure_letters + (ICON in best.text)
+                and other.doubt <= best.doubt
+            ):
+                best = other
+    return best
 
 
 def _read_alone(grey: Pixels, phrase: Phrase, trust_more: bool) -> Phrase:
@@ -116,11 +135,13 @@ def _snug_box(grey: Pixels, whole: Phrase, glyphs: list[Glyph]) -> Box:
 
 
 def ink_rows(grey: Pixels, box: Box) -> Box:
-    """`box` without the empty rows at its top and bottom."""
+    """`box` without the empty rows at its top and bottom, or the stray ink beyond those."""
     x0, y0, x1, y1 = box
     crop = grey[max(y0, 0) : y1, max(x0, 0) : x1]
     if crop.shape[1] < 2 or not len(crop):
         return box
     contrast = cv2.absdiff(crop[:, 1:], crop[:, :-1]).max(1)
     rows = np.flatnonzero(contrast > 0.3 * contrast.max()) + max(y0, 0)
+    bands = np.split(rows, np.flatnonzero(np.diff(rows) > 1 + len(crop) // 7) + 1)
+    rows = max(bands, key=len)
     return (x0, int(rows[0]), x1, int(rows[-1]) + 1) if len(rows) > 3 else box

@@ -30,7 +30,7 @@ def along_strokes(marks: Boxes, grey: Pixels, line_height: float) -> Boxes:
     stretched = marks.copy()
     stretched[:, 0] = np.minimum(marks[:, 0], columns[:, longest] - left).clip(0)
     stretched[:, 2] = np.maximum(marks[:, 2], columns[:, longest] + right).clip(0, width)
-    stretched = stretched[stretched[:, 2] - stretched[:, 0] < longest]
+    stretched = stretched[np.abs(stretched - marks).sum(1) < longest - 2]
     return stretched[np.argsort(stretched[:, 0], kind="stable")]
 
 

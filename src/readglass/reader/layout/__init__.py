@@ -3,7 +3,7 @@
 from readglass.reader.blocks import Block
 from readglass.reader.layout.code import code_blocks
 from readglass.reader.layout.panes import split
-from readglass.reader.layout.prose import is_furniture, text_block
+from readglass.reader.layout.prose import flow_blocks, is_furniture
 from readglass.reader.layout.rows import Sheet, is_mono
 from readglass.reader.layout.tables import table_blocks
 from readglass.reader.line import Line
@@ -21,5 +21,5 @@ def lay_out(phrases: list[Phrase], rules: Rules) -> tuple[list[Line], list[Block
         elif pane.gaps:
             blocks += table_blocks(pane.phrases, pane.gaps, sheet)
         else:
-            blocks.append(text_block(pane.phrases, sheet))
+            blocks += flow_blocks(pane.phrases, sheet)
     return sheet.lines, [block for block in blocks if block.lines]

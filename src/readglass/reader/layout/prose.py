@@ -1,15 +1,29 @@
 """Proportional text: paragraphs, lists, labels and chat bubbles."""
 
-from itertools import pairwise
+from collections.abc import Iterator
+from itertools import groupby, pairwise
 from statistics import median
 
 from readglass.geometry import union
 from readglass.reader.blocks import Block, Row
-from readglass.reader.layout.rows import Sheet, into_rows, row_middle, usual_height
+from readglass.reader.layout.code import code_blocks
+from readglass.reader.layout.rows import Sheet, into_rows, is_mono, row_middle, usual_height
 from readglass.reader.phrase import Phrase
 
 
-def text_block(phrases: list[Phrase], sheet: Sheet) -> Block:
+def flow_blocks(phrases: list[Phrase], sheet: Sheet) -> Iterator[Block]:
+    """Running text, and any listings that stand in it."""
+    rows = into_rows(phrases)
+    fonts = [is_mono(row) for row in rows]
+    # A lone monospace row is more likely a name or a path.
+    around = zip([False, *fonts], fonts, [*fonts[1:], False], strict=False)
+    in_listing = [mono and (above or below) for above, mono, below in around]
+    for is_code, run in groupby(zip(in_listing, rows, strict=True), key=lambda pair: pair[0]):
+        part = [phrase for _, row in run for phrase in row]
+        yield from code_blocks(part, sheet) if is_code else [_text_block(part, sheet)]
+
+
+def _text_block(phrases: list[Phrase], sheet: Sheet) -> Block:
     """Its rows as they stand, with a blank one between paragraphs."""
     rows = into_rows(filter(_says_something, phrases))
     if not rows:

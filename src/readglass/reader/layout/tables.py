@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from readglass.reader.blocks import Block, Row
-from readglass.reader.layout.prose import text_block
+from readglass.reader.layout.prose import flow_blocks
 from readglass.reader.layout.rows import (
     Sheet,
     Span,
@@ -28,13 +28,13 @@ def table_blocks(phrases: list[Phrase], gaps: list[Span], sheet: Sheet) -> Itera
     full = [n for n, row in enumerate(rows) if sum(map(bool, row)) > 1]
     is_list = len(gaps) == 1 and all(_LIST_MARKER.fullmatch(p.text) for row in rows for p in row[0])
     if is_list or len(full) < (3 if len(gaps) == 1 else 2) or len(full) < 0.5 * len(rows):
-        yield text_block(phrases, sheet)
+        yield from flow_blocks(phrases, sheet)
         return
     start, end = full[0], full[-1] + 1
-    yield text_block(_phrases(rows[:start]), sheet)
+    yield from flow_blocks(_phrases(rows[:start]), sheet)
     used = [n for n in range(len(gaps) + 1) if any(row[n] for row in rows[start:end])]
     yield Block("table", tuple(_row([row[n] for n in used], sheet) for row in rows[start:end]))
-    yield text_block(_phrases(rows[end:]), sheet)
+    yield from flow_blocks(_phrases(rows[end:]), sheet)
 
 
 def _bands(phrases: list[Phrase]) -> list[list[Phrase]]:
