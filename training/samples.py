@@ -21,7 +21,7 @@ KINDS = {
     "prose": (19, 0.12),
     "tokens": (21, 0.6),
     "label": (11, 0.1),
-    "lone": (12, 0.5),
+    "lone": (15, 0.5),
     "operators": (2, 1),
     "accented": (5, 0.15),
     "jumble": (2, 0.7),

@@ -17,6 +17,20 @@ OPERATORS = """
     -> => == === != !== <= >= && || :: := ++ -- // /* */ ** << >> <- |> ?. ?? ... .. += -= </ />
     <!-- --> ## ### __ \""" ''' ``` () [] {} (); }); ], }, $( ${ #! = + - * / < > | & % $ # ~ ^ @
 """.split()  # noqa: SIM905
+ALONE_ON_A_LINE = (
+    *('"""',) * 4,
+    "'''",
+    "```",
+    "}",
+    "},",
+    ")",
+    ");",
+    "*/",
+    "*",
+    "-",
+    "...",
+    "* * *",
+)
 EXTENSIONS = "py js ts tsx json md txt yml toml rs go c h cpp java sh html css png log lock".split()  # noqa: SIM905
 BASE62 = string.ascii_letters + string.digits
 
@@ -113,6 +127,8 @@ class Texts:
             lambda: str(rng.randrange(10 ** rng.randint(1, 3))),
             lambda: rng.choice(string.digits * 2 + BASE62 + "{}[]()$#>-+*/="),
             lambda: rng.choice(OPERATORS),
+            lambda: rng.choice(ALONE_ON_A_LINE),
+            lambda: self._random(string.ascii_uppercase, 2) if rng.random() < 0.8 else "OK",
             self._number,
         )
         if rng.random() < 0.02:

@@ -47,6 +47,7 @@ class RowIndex:
     _BAND = 32
 
     def __init__(self, boxes: Sequence[Box]) -> None:
+        self._boxes = boxes
         self._bands: dict[int, list[int]] = defaultdict(list)
         for number, box in enumerate(boxes):
             for band in self._bands_of(box):
@@ -55,5 +56,20 @@ class RowIndex:
     def beside(self, box: Box) -> list[int]:
         return sorted({n for band in self._bands_of(box) for n in self._bands.get(band, ())})
 
+    def touching(self, box: Box) -> list[int]:
+        return [n for n in self.beside(box) if overlaps(self._boxes[n], box)]
+
     def _bands_of(self, box: Box) -> range:
         return range(box[1] // self._BAND, box[3] // self._BAND + 1)
+
+
+def inside(box: Box, within: Box) -> Box | None:
+    """The part of `box` that lies in `within`, if any does."""
+    x0, y0, x1, y1 = zip(box, within, strict=True)
+    return (max(x0), max(y0), min(x1), min(y1)) if overlaps(box, within) else None
+
+
+def scaled(box: Box, zoom: float) -> Box:
+    """`box` in an image `zoom` times the size, rounded outwards."""
+    x0, y0, x1, y1 = (round(side * zoom, 3) for side in box)
+    return int(x0 // 1), int(y0 // 1), -int(-x1 // 1), -int(-y1 // 1)

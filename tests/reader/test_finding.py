@@ -167,3 +167,9 @@ def test_every_box_is_inside_the_region_however_it_cuts_the_text(x, y, width, he
         assert len(line.scores) == len(line.text) > 0
         for x0, y0, x1, y1 in (line.box, *(word.box for word in line.words)):
             assert region[0] <= x0 <= x1 <= region[2] and region[1] <= y0 < y1 <= region[3]
+
+
+def test_small_text_in_a_window_on_a_photo_wallpaper():
+    desktop = grain((3000, 1800), 2)
+    desktop.paste(screen(LINES, size=14, width=500).crop((0, 0, 500, 95)), (900, 700))
+    assert lines_of(desktop) == LINES

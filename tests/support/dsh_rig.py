@@ -250,6 +250,7 @@ class Chat:
                 {"type": "image", "mediaType": media_type, "data": data, "name": path.name}
             )
         self._first_event, self._first_request = len(self.events()), len(self.dsh.model.requests)
+        self.sent = time.perf_counter()
         self.call("prompt", requestId=str(uuid.uuid4()), mode="queue", content=content)
 
     def wait(self):

@@ -91,7 +91,8 @@ def find_lines(edges: Edges, grey: Pixels) -> Found:
 
 def _is_wall(run: _Run, line_height: float) -> bool:
     """Tall with few edges: a border, or at most one large letter."""
-    return run.height > _TALLEST_LINE or (run.height > 1.7 * line_height and run.count <= 2)
+    shortest = 1.4 if run.x1 - run.x0 < 0.25 * run.height else 1.7
+    return run.height > _TALLEST_LINE or (run.height > shortest * line_height and run.count <= 2)
 
 
 def _is_speck(run: _Run) -> bool:
@@ -166,7 +167,8 @@ def _take_in_marks(
         run = ordered[number - 1]
         if y0 < run.y0 or run.y1 < y1:
             top, bottom = min(y0, run.y0), max(y1, run.y1)
-            if bottom - top <= run.room(line_height):
+            is_underscore = y0 >= run.y1 and x1 - x0 > max(2 * (y1 - y0), 0.45 * run.tallest)
+            if bottom - top <= (1.5 * run.tallest + 1 if is_underscore else run.room(line_height)):
                 run.y0, run.y1 = top, bottom
             elif y0 > run.y1:
                 numbers[n] = 0
@@ -235,10 +237,13 @@ def _continues(a: _Run, b: _Run, line_height: float) -> bool:
     if gap > (1.7 if is_level else _WORD_GAP) * max(size, min(line_height, 1.7 * size)):
         return False
     height = max(a.y1, b.y1) - min(a.y0, b.y0)
+    width = max(a.x1, b.x1) - min(a.x0, b.x0)
+    if gap < 0 and width < line_height and height < 1.15 * line_height:
+        return True  # The top and the bottom of one lone character.
     if large.slight:
         return height < 0.8 * line_height
     if small.slight:
-        is_outside = small.y0 >= large.y1 or small.y1 <= large.y0
+        is_outside = small.y0 >= large.y1 - 2 or small.y1 <= large.y0 + 2
         if is_outside and small.x1 - small.x0 > 4 * line_height:
             return False
         usual = min(line_height, 1.9 * large.height)

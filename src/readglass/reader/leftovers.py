@@ -13,10 +13,22 @@ _CELL = 8
 _MOST_AREAS = 8
 
 
-def is_grainy(grey: Pixels) -> bool:
-    """Whether this is a photo or a scan. On a screen, most pixels equal their neighbour."""
-    rows = grey[:: 1 + len(grey) // 200]
-    return rows.shape[1] > 1 and float(np.mean(cv2.absdiff(rows[:, 1:], rows[:, :-1]) == 0)) < 0.3
+def without_grain(strength: Pixels) -> Pixels | None:
+    """`strength` with wide photographic areas blanked, or None if little else is left.
+
+    Their countless edges would cost the fast path much and give it nothing.
+    """
+    if min(strength.shape) < 4 * _CELL:
+        return strength
+    is_flat = (_share_above(strength, 1) == 0).view(np.uint8)
+    if is_flat.mean() < 0.01:
+        return None
+    near_flat = cv2.dilate(is_flat, np.ones((21, 21), np.uint8))
+    if near_flat.mean() > 0.8:
+        return strength
+    return strength * cv2.resize(
+        near_flat, strength.shape[::-1], interpolation=cv2.INTER_NEAREST
+    ).astype(np.uint8)
 
 
 def is_tilted(strength: Pixels, phrases: list[Phrase]) -> bool:

@@ -1,5 +1,6 @@
 """Reads one box of level text, and splits it at icons, borders and wide gaps."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -11,6 +12,7 @@ from readglass.reader.phrase import FOREIGN, ICON, Glyph, Phrase, trimmed
 from readglass.reader.recogniser import recognise
 from readglass.reader.runtime import Pixels
 
+_ICON_IN_A_WORD = re.compile(rf"\w{ICON}|{ICON}\w")
 _PHRASE_GAP = 0.95
 """In line heights. Between words of proportional text, a wider gap parts two cells or labels."""
 
@@ -47,6 +49,11 @@ def read_box(grey: Pixels, box: Box, walls: list[Box]) -> Attempt:
 def _best_framed(grey: Pixels, box: Box) -> Phrase:
     """A line that reads badly may have a neighbour's ink in its box, or too little room."""
     best = recognise(grey, box)
+    if _ICON_IN_A_WORD.search(best.text):
+        # A real icon stands apart from the text.
+        as_text = recognise(grey, box, expect_text=True)
+        if not as_text.doubt and not _ICON_IN_A_WORD.search(as_text.text):
+            best = as_text
     x0, y0, x1, y1 = box
     if not (best.doubt or ICON in best.text) or FOREIGN in best.text or x1 - x0 < 0.3 * (y1 - y0):
         return best

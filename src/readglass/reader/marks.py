@@ -1,30 +1,29 @@
-"""Punctuation with no letter beside it. Alone it is an icon or a border; among code it is text."""
+"""Lone marks and digits pass for icons. Among code or in a column of figures, they are text."""
 
 from dataclasses import replace
 
-from readglass.geometry import Box, RowIndex, overlaps
+from readglass.geometry import Box, RowIndex
 from readglass.reader.level import Attempt
 from readglass.reader.phrase import FOREIGN, ICON, Phrase
 from readglass.reader.recogniser import recognise
 from readglass.reader.runtime import Pixels
 
 
-def look_again_among_code(attempts: list[Attempt], grey: Pixels, line_height: float) -> None:
-    code = [p.box for a in attempts for p in a.phrases if p.mono > 0.9 and p.sure_letters > 3]
-    index, reach = RowIndex(code), round(2 * line_height)
+def look_again(attempts: list[Attempt], grey: Pixels, line_height: float) -> None:
+    phrases = [phrase for attempt in attempts for phrase in attempt.phrases]
+    code = RowIndex([p.box for p in phrases if p.mono > 0.9 and p.sure_letters > 3])
+    figures = RowIndex([p.box for p in phrases if p.text.isdigit() and not p.doubt])
+    reach = round(line_height)
     for attempt in attempts:
         x0, y0, x1, y1 = attempt.box
-        if attempt.sure_letters or y1 - y0 > 1.3 * line_height:
-            continue
-        around = (x0 - 4 * reach, y0 - reach, x1 + 4 * reach, y1 + reach)
         is_foreign = any(FOREIGN in phrase.text for phrase in attempt.phrases)
-        is_among_code = any(overlaps(code[n], around) for n in index.beside(around))
-        if (
-            is_among_code
-            and not is_foreign
-            and (phrase := _as_text(grey, attempt.box, line_height))
-        ):
-            attempt.phrases, attempt.icons = [replace(phrase, mono=1)], 0
+        if attempt.sure_letters or is_foreign or y1 - y0 > 1.3 * line_height:
+            continue
+        among_code = code.touching((x0 - 8 * reach, y0 - 2 * reach, x1 + 8 * reach, y1 + 2 * reach))
+        among_figures = figures.touching((x0, y0 - 4 * reach, x1, y1 + 4 * reach))
+        phrase = _as_text(grey, attempt.box, line_height) if among_code or among_figures else None
+        if phrase and (among_code or phrase.text.isdigit()):
+            attempt.phrases, attempt.icons = [replace(phrase, mono=1 if among_code else 0)], 0
 
 
 def _as_text(grey: Pixels, box: Box, line_height: float) -> Phrase | None:

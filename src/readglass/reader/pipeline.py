@@ -8,6 +8,7 @@ from readglass.reader import ppocr, recogniser
 from readglass.reader.blocks import Block, Row
 from readglass.reader.colours import has_picture, with_emphasis
 from readglass.reader.layout import lay_out
+from readglass.reader.lookalikes import settled
 from readglass.reader.reading import Reading
 from readglass.reader.survey import survey
 
@@ -21,7 +22,7 @@ def read_image(image: Image, region: Box | None) -> Reading:
     part = image.crop(region) if region else image
     rgb = np.asarray(part)
     seen = survey(rgb)
-    lines, blocks = lay_out(seen.phrases, seen.rules)
+    lines, blocks = lay_out([settled(phrase) for phrase in seen.phrases], seen.rules)
     lines = with_emphasis(rgb, [line.within(part.size) for line in lines], blocks)
     if seen.codes:
         numbers = range(len(lines), len(lines) + len(seen.codes))

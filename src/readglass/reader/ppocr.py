@@ -13,7 +13,7 @@ from readglass.reader.runtime import Floats, Network, Pixels, network, ppocr_mod
 
 _STRIP_HEIGHT = 48
 _SQUEEZE = 0.8
-_DETECTOR_PIXELS = 1_000_000
+_DETECTOR_PIXELS = 640_000
 """The most that the detector is given at once. Its memory and time go with this."""
 
 

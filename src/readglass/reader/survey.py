@@ -9,7 +9,7 @@ from readglass.reader.edges import edge_strength, find_edges, to_grey
 from readglass.reader.finder import Found, find_lines
 from readglass.reader.level import Attempt, read_box
 from readglass.reader.line import Line
-from readglass.reader.marks import look_again_among_code
+from readglass.reader.marks import look_again
 from readglass.reader.phrase import FOREIGN, Phrase
 from readglass.reader.relay import needs_relay, relay
 from readglass.reader.rules import Rules, find_rules
@@ -28,12 +28,13 @@ class Survey:
 
 def survey(rgb: Pixels) -> Survey:
     grey = to_grey(rgb)
-    if leftovers.is_grainy(grey):
-        return _as_photo(rgb, grey)
     strength = edge_strength(grey)
-    found = find_lines(find_edges(strength), grey)
+    on_flat_ground = leftovers.without_grain(strength)
+    if on_flat_ground is None:
+        return _as_photo(rgb, grey)
+    found = find_lines(find_edges(on_flat_ground), grey)
     attempts = _without_rivals(_attempts(grey, strength, found))
-    look_again_among_code(attempts, grey, found.line_height)
+    look_again(attempts, grey, found.line_height)
     phrases = [p for a in attempts for p in a.phrases if _stands_out(p, strength)]
     if leftovers.is_tilted(strength, phrases):
         return _as_photo(rgb, grey)

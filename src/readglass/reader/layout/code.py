@@ -12,6 +12,7 @@ from readglass.reader.layout.rows import Sheet, into_rows, row_middle, usual_hei
 from readglass.reader.phrase import Glyph, Phrase
 
 _MOST_BLANK_ROWS = 3
+_RUN_TOGETHER = "_─"
 _GOES_DOWN = "│├┌┬╭"
 
 
@@ -99,7 +100,7 @@ def _on_grid(row: list[Phrase], pitch: float) -> tuple[Phrase, float]:
     glyphs: list[Glyph] = []
     for phrase in row:
         spaced = bool(glyphs)
-        for glyph in phrase.glyphs:
+        for glyph in _with_whole_ends(phrase, pitch):
             if glyph.text == " ":
                 spaced = True
                 continue
@@ -113,6 +114,18 @@ def _on_grid(row: list[Phrase], pitch: float) -> tuple[Phrase, float]:
     outlines = [phrase.outline for phrase in row if phrase.outline]
     box = union(phrase.box for phrase in row)
     return Phrase(glyphs, box, 1, union(outlines) if outlines else None), origin
+
+
+def _with_whole_ends(phrase: Phrase, pitch: float) -> list[Glyph]:
+    """Underscores run together, so only the ink's length tells how many there are."""
+    first, last = phrase.glyphs[0], phrase.glyphs[-1]
+    before = first.text in _RUN_TOGETHER and first.x - phrase.box[0] > 1.25 * pitch
+    after = last.text in _RUN_TOGETHER and phrase.box[2] - last.x > 1.25 * pitch
+    return [
+        *[first._replace(x=first.x - pitch)] * before,
+        *phrase.glyphs,
+        *[last._replace(x=last.x + pitch)] * after,
+    ]
 
 
 def _overhang(glyph: Glyph) -> float:
