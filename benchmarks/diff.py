@@ -32,7 +32,7 @@ EDIT = """([kind, dice]) => {
   const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), words = [];
   for (let node; (node = walker.nextNode());)
     for (const m of node.data.matchAll(/[A-Za-z0-9]{3,}|[\\u4e00-\\u9fff]{2}/g))
-      words.push([node, m.index, m[0]]);
+      if (!node.parentElement.closest('.spare')) words.push([node, m.index, m[0]]);
   const word = () => {
     const [node, at, text] = pick(words), range = new Range();
     range.setStart(node, at); range.setEnd(node, at + text.length);

@@ -80,7 +80,7 @@ def for_a_model(
 
 def _change(number: int, change: Change) -> str:
     lines = [f"{number}. {_box(change.box)}  {change.description}"]
-    if change.before == change.after:
+    if change.kind not in ("text", "appeared", "gone"):
         lines += _shown(" ", change.after, 2)
     else:
         lines += _shown("-", change.before, _MOST_LINES_SHOWN)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from readglass.geometry import Box, overlaps
+from readglass.geometry import Box, inside
 from readglass.images.limits import Limits
 from readglass.images.upload import View, whole
 from readglass.inquiry import CUT_OFF, Inquiry
@@ -68,9 +68,7 @@ async def _ask(inquiry: Inquiry, what: str, backends: Sequence[Backend]) -> Answ
 
 def _placed(shares: Fractions, extent: tuple[float, float], within: Box) -> Box | None:
     x0, y0, x1, y1 = (round(within[n % 2] + s * extent[n % 2]) for n, s in enumerate(shares))
-    if x0 == x1 or y0 == y1 or not overlaps((x0, y0, x1, y1), within):
-        return None
-    return max(x0, within[0]), max(y0, within[1]), min(x1, within[2]), min(y1, within[3])
+    return inside((x0, y0, x1, y1), within) if x0 < x1 and y0 < y1 else None
 
 
 def _in_reading_order(boxes: set[Box]) -> list[Box]:

@@ -16,6 +16,16 @@ def test_paths_start_from_the_conversations_folder(dsh, tmp_path):
     assert "Has it left?" in next(r for r in reversed(dsh.model.requests) if r.is_look).text
 
 
+def test_inspect_image_finds_text_here_and_things_through_the_hosts_model(dsh, tmp_path):
+    path, words = text_shot(tmp_path)
+    chat = dsh.chat(cwd=tmp_path)
+    find = {"action": "find", "source": path.name}
+    assert f"  {words}\n" in chat.use("inspect_image", what=words.lower(), **find)
+    dsh.model.sights.append('[{"bbox_2d": [0, 0, 500, 500]}]')
+    assert "the gear icon  (approximate)" in chat.use("inspect_image", what="the gear icon", **find)
+    assert "#000000 on #ffffff" in chat.use("inspect_image", action="colors", source=path.name)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

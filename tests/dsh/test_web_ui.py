@@ -131,6 +131,23 @@ def test_a_tool_call_shows_the_image_the_question_and_the_answer(page, dsh, tmp_
     expect(call.locator("mark").last).to_have_text("The gold one.")
 
 
+def test_a_comparison_shows_both_images_and_what_changed(page, dsh, tmp_path):
+    (before, old), (after, new) = text_shot(tmp_path), text_shot(tmp_path)
+    dsh.model.script(
+        ToolCall("inspect_image", {"action": "diff", "source": [str(before), str(after)]})
+    )
+    submit(page, "What changed?")
+    await_turns(page, 1)
+    button(page, re.compile("^Completed in")).click()
+    button(page, "Called tools").click()
+    call = page.locator("[data-readglass=call]")
+    button(call, re.compile("^Compare images")).click()
+
+    expect(call.locator("img")).to_have_count(2)
+    expect(call.locator("mark")).to_contain_text(f"- {old}")
+    expect(call.locator("mark")).to_contain_text(f"+ {new}")
+
+
 def test_the_card_edits_the_one_settings_file_with_no_restart(
     page, dsh, tmp_path, engine_glass, vlm
 ):

@@ -27,11 +27,20 @@ def _run(given: list[str] | None) -> None:
     arguments = sys.argv[1:] if given is None else given
     sources = [argument for argument in arguments[1:] if argument != "--json"]
     plain = sources and not any(s.startswith("-") or "*" in s for s in sources)
-    if arguments[:1] == ["read"] and plain:
-        # Loading the option parser would be a tenth of the time of the commonest call.
+    command, as_json = arguments[0] if plain else None, "--json" in arguments
+    # Loading the option parser would be a tenth of the time of the commonest calls.
+    if command == "read":
         from readglass.cli.batch import print_readings
 
-        print_readings(sources, None, 1, as_json="--json" in arguments)
+        print_readings(sources, None, 1, as_json=as_json)
+    elif (command, len(sources)) in (("find", 2), ("diff", 2), ("colors", 1)):
+        from readglass.cli import findings
+
+        if command == "colors":
+            findings.print_colors(sources[0], as_json=as_json)
+        else:
+            run = findings.print_matches if command == "find" else findings.print_changes
+            run(sources[0], sources[1], as_json=as_json)
     else:
         from readglass.cli.app import app
 

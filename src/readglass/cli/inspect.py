@@ -1,27 +1,12 @@
 """`find`, `diff` and `colors`."""
 
-import os
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from dataclasses import asdict
-from io import BytesIO
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from readglass import findings
-from readglass.cli.batch import waiting
+from readglass.cli.findings import print_changes, print_colors, print_matches
 from readglass.cli.options import SOURCE_HELP, JsonOption, PageOption, RegionOption
-from readglass.cli.output import PARTIAL, say, say_json, warn
-from readglass.errors import ReadglassError, UsageError
-from readglass.glass import Glass
-from readglass.images.paths import candidates
-from readglass.images.sources import ANYWHERE, locate
-from readglass.results import Difference, Found
-from readglass.wording import masked_summary
-
-_FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".webp": "WEBP"}
 
 Source = Annotated[str, typer.Argument(metavar="SOURCE", help=SOURCE_HELP, show_default=False)]
 
@@ -44,19 +29,7 @@ def find(
     as_json: JsonOption = False,
 ) -> None:
     """Print the boxes of some text, or of a thing that the vision model points out."""
-    _check_out(out, [source])
-    with Glass() as glass, waiting("Looking"):
-        found = glass.find(source, what, region=region, page=page)
-    if as_json:
-        say_json(_as_json(found, "matches"))
-    elif found.matches:
-        say("\n".join(findings.match_rows(found)))
-    _tell(findings.about_matches(found))
-    if found.masked:
-        warn(f"Masked in the upload: {masked_summary(found.masked)}.")
-    _write(found, out)
-    if not found.complete:
-        raise typer.Exit(PARTIAL)
+    print_matches(source, what, region, page, out, as_json=as_json)
 
 
 def diff(
@@ -72,78 +45,11 @@ def diff(
     as_json: JsonOption = False,
 ) -> None:
     """Print what changed between two images, and where. Nothing leaves this machine."""
-    _check_out(out, [before, after])
-    with Glass() as glass:
-        difference = glass.diff(before, after, region=region, page=page)
-    if as_json:
-        say_json(_as_json(difference, "regions"))
-    else:
-        say("\n".join([findings.about_changes(difference), *findings.change_rows(difference)]))
-    _tell(difference.notes)
-    _write(difference, out)
+    print_changes(before, after, region, page, out, as_json=as_json)
 
 
 def colors(
     source: Source, region: RegionOption = None, page: PageOption = 1, as_json: JsonOption = False
 ) -> None:
     """Print exact colours, their shares and the contrast of text. Nothing leaves this machine."""
-    with Glass() as glass:
-        palette = glass.colors(source, region=region, page=page)
-    if as_json:
-        main = {name: getattr(palette, name) for name in ("foreground", "background", "contrast")}
-        say_json(asdict(palette) | main)
-    else:
-        say("\n".join(findings.color_rows(palette)))
-    _tell(palette.notes)
-
-
-def _as_json(result: Found | Difference, rows: str) -> dict[str, Any]:
-    fields = {name: value for name, value in vars(result).items() if not name.startswith("image")}
-    return fields | {rows: [asdict(row) for row in fields[rows]]}
-
-
-def _tell(notes: Iterable[str]) -> None:
-    for note in notes:
-        warn(note.replace("the page option", "--page"))
-
-
-def _check_out(out: Path | None, sources: Sequence[str]) -> None:
-    """Refuse a bad `--out` before any work is done, or paid for."""
-    if out is None:
-        return
-    out = out.expanduser()
-    if any(_is_read_from(out, source) for source in sources):
-        raise UsageError(f"--out {out} is an input, which is never overwritten. Name another file.")
-    if out.suffix.lower() not in _FORMATS:
-        raise UsageError(f"--out {out} must end in one of {', '.join(_FORMATS)}.")
-    if not out.parent.is_dir():
-        raise ReadglassError(f"{out}: there is no folder {out.parent} to write it in.")
-
-
-def _is_read_from(out: Path, source: str) -> bool:
-    location = locate(source, ANYWHERE)
-    paths: list[Any] = [*candidates(location.address, None)] if location.kind == "path" else []
-    if location.kind == "stdin":
-        paths = [0]  # A redirected file.
-    elif location.kind == "clipboard":
-        from PIL import ImageGrab
-
-        with suppress(NotImplementedError, OSError):
-            paths = held if isinstance(held := ImageGrab.grabclipboard(), list) else []
-    for path in paths:
-        with suppress(OSError, ValueError):
-            if os.path.samestat(os.stat(path), out.stat()):  # noqa: PTH116
-                return True
-    return False
-
-
-def _write(result: Found | Difference, out: Path | None) -> None:
-    if out is None:
-        return
-    try:
-        encoded = BytesIO()
-        result.draw().save(encoded, _FORMATS[out.suffix.lower()], compress_level=1, quality=92)
-        out.expanduser().write_bytes(encoded.getvalue())
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise ReadglassError(f"{out}: it cannot be written ({cause}).") from error
+    print_colors(source, region, page, as_json=as_json)

@@ -12,6 +12,9 @@ from readglass.reader.line import Line
 Pixels = NDArray[Any]
 Rgb = tuple[int, int, int]
 
+_RUNS = ((1, 41), (41, 1))
+_SUM = np.ones((1, 3), np.float32)
+
 
 def hex_of(colour: Rgb) -> str:
     return "#{:02x}{:02x}{:02x}".format(*colour)
@@ -49,7 +52,7 @@ def commonest(rgb: Pixels) -> Rgb:
 
 def strongest_channel(rgb: Pixels) -> Pixels:
     red, green, blue = cv2.split(rgb)
-    return cv2.max(cv2.max(red, green), blue)
+    return cv2.max(cv2.max(red, green, red), blue, red)
 
 
 def spread(pixels: Pixels, side: int) -> Pixels:
@@ -62,18 +65,30 @@ def above(levels: Pixels, least: float) -> Pixels:
     return cv2.threshold(levels, least, 255, cv2.THRESH_BINARY)[1]
 
 
+def any_above(rgb: Pixels, least: int) -> Pixels:
+    """A mask of the pixels with any channel over `least`."""
+    return cv2.bitwise_not(cv2.inRange(rgb, np.zeros(3), np.full(3, float(least))))
+
+
 def ringing(rgb: Pixels) -> int:
     """The levels of unrest beside sharp edges: 0 in a lossless screenshot, 30 in a rough JPEG."""
     height = len(rgb)
     if height > 600:
         rgb = np.concatenate([rgb[at : at + 48] for at in range(0, height, height // 12)])
-    unrest = spread(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), 3)
+    unrest = strongest_channel(spread(rgb, 3))
     sharp = above(unrest, max(0.4 * unrest.max(), 40))
     near, far = (cv2.dilate(sharp, np.ones((side, side), np.uint8)) for side in (3, 7))
-    beside = unrest[far > near]
+    # Beside a panel's long edge there is often a shadow or a gradient, so letters tell more.
+    long = [cv2.morphologyEx(sharp, cv2.MORPH_OPEN, np.ones(run, np.uint8)) for run in _RUNS]
+    by_panels = cv2.dilate(cv2.max(*long), np.ones((15, 15), np.uint8))
+    beside = unrest[far > cv2.max(near, by_panels)]
+    if beside.size < 200:
+        beside = unrest[far > near]
     if not beside.size:
-        return min(int(np.median(unrest[::3, ::3])), 30)
-    return min(int(np.percentile(beside, 70)), 40) if np.mean(beside > 0) > 0.45 else 0
+        is_drawn = len(np.unique(packed(rgb[::3, ::3]))) <= 16
+        return 0 if is_drawn else min(int(np.median(unrest[::3, ::3])), 30)
+    is_lossy = np.mean((beside > 0) & (beside < 6)) > 0.12 or np.mean(beside > 0) > 0.45
+    return min(max(int(np.percentile(beside, 70)), 4), 40) if is_lossy else 0
 
 
 def paper_of(rgb: Pixels, box: Box) -> Rgb:
@@ -102,8 +117,9 @@ def inks_of(rgb: Pixels, line: Line) -> list[tuple[int, int, Rgb, Rgb]]:
 
 def peak(patch: Pixels, paper: Rgb) -> Rgb:
     """The pixel that ink covers most. All others are a blend with the paper."""
-    pixels = patch.reshape(-1, 3)
-    red, green, blue = pixels[np.abs(pixels - np.array(paper, np.int16)).sum(1).argmax()].tolist()
+    apart = cv2.transform(cv2.absdiff(patch, np.array([*paper, 0.0])).astype(np.uint16), _SUM)
+    row, column = divmod(int(apart.argmax()), patch.shape[1])
+    red, green, blue = patch[row, column].tolist()
     return red, green, blue
 
 
@@ -113,3 +129,22 @@ def is_same_ink(a: Rgb, b: Rgb, paper: Rgb) -> bool:
     cover = distance(weak, paper) / max(distance(strong, paper), 1)
     blend = (p + cover * (s - p) for s, p in zip(strong, paper, strict=True))
     return cover >= 0.8 and all(abs(x - w) <= 8 for x, w in zip(blend, weak, strict=True))
+
+
+def corner_radius(rgb: Pixels, box: Box) -> int | None:
+    """The radius of a box's corners, from the area that they leave bare. None if it is no box."""
+    patch = cut(rgb, box, 1).astype(np.float32)
+    side = min(patch.shape[:2]) // 2 - 1
+    if side < 5 or patch.shape[:2] != (box[3] - box[1] + 2, box[2] - box[0] + 2):
+        return None
+    radii = []
+    for half in (patch, patch[:, ::-1]):
+        outside, edge = half[0, 0], half[1, half.shape[1] // 2]
+        if (contrast := np.square(edge - outside).sum()) < 25:
+            return None
+        cover = np.clip(
+            (half[1 : side + 1, 1 : side + 1] - outside) @ (edge - outside) / contrast, 0, 1
+        )
+        bare = np.clip(1 - np.maximum(np.cumsum(cover, 0), np.cumsum(cover, 1)), 0, 1).sum()
+        radii.append(round(float(np.sqrt(bare / (1 - np.pi / 4)))))
+    return max(radii) if abs(radii[0] - radii[1]) <= 1 and max(radii) <= side + 1 else None

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from readglass.geometry import Box, shifted
+from readglass.geometry import Box, scaled, shifted
 from readglass.inspect.ink import (
     Pixels,
     Rgb,
@@ -27,6 +27,9 @@ from readglass.results import Color, Palette, TextColor
 MOST_COLORS = 16
 
 _MOST_PAIRS = 12
+_LARGE = (
+    3_000_000  # Past this many pixels, colours are looked for in a sample, then counted in full.
+)
 _LEAST_PATCH = 64  # Pixels: a status dot counts, however large the screen.
 _LONG_RUN = 16  # No letter has a stroke this long that is all one blend.
 _LOSSY = "The image is compressed or a photo, so its colours may be a few levels off."
@@ -35,12 +38,13 @@ Pair = tuple[Rgb, Rgb]
 
 
 def palette_of(image: Image.Image, box: Box, lines: Sequence[Line]) -> Palette:
-    rgb = np.asarray(image.crop(box))
+    rgb = np.asarray(image if box == (0, 0, *image.size) else image.crop(box))
     noise = ringing(rgb)
-    pairs = _text_pairs(rgb, [line.shifted(-box[0], -box[1]) for line in lines], noise)
+    lines = [line.shifted(-box[0], -box[1]) for line in lines]
+    pairs = _text_pairs(rgb, lines, noise)
     inks = [ink for ink, _ in pairs][:4]
     return Palette(
-        colors=tuple(_colors(rgb, box, inks, noise)),
+        colors=tuple(_colors(rgb, box, lines, inks, noise)),
         text=tuple(
             _text_color(pair, text, shifted(place, *box[:2]))
             for pair, (text, place) in list(pairs.items())[:_MOST_PAIRS]
@@ -112,20 +116,29 @@ def _text_pairs(rgb: Pixels, lines: Sequence[Line], noise: int) -> dict[Pair, tu
     return {pair: first[pair] for pair, _ in letters.most_common()}
 
 
-def _colors(rgb: Pixels, box: Box, inks: Sequence[Rgb], noise: int) -> list[Color]:
+def _colors(
+    rgb: Pixels, box: Box, lines: Sequence[Line], inks: Sequence[Rgb], noise: int
+) -> list[Color]:
     numbers = packed(rgb)
-    rest = np.ones(numbers.shape, np.uint8)
+    step = 1 if numbers.size < _LARGE else 3
+    rest = np.ones(numbers[::step, ::step].shape, np.uint8)
     colors = []
-    for colour in _flat(numbers, inks, noise):
+    flat = _flat(numbers, inks, noise)
+    for colour in flat:
         # Compression scatters a flat colour over its neighbours.
-        reach = min(noise, 6)
-        own = cv2.inRange(rgb, np.array(colour) - reach, np.array(colour) + reach)
-        own = cv2.bitwise_and(own, rest)
-        cv2.subtract(rest, own, rest)
+        others = (distance(colour, other) for other in flat if other != colour)
+        if reach := min(noise, 12, (min(others, default=255) - 1) // 2):
+            own = cv2.inRange(rgb, np.array(colour) - reach, np.array(colour) + reach)
+        else:
+            own = (numbers == packed(np.array([colour], np.uint8))[0]).view(np.uint8)
+        rest &= own[::step, ::step] == 0
         if count := cv2.countNonZero(own):
             patch = None if colour in inks else shifted(_largest_patch(own), *box[:2])
             colors.append(Color(hex=hex_of(colour), share=count / numbers.size, box=patch))
-    colors += _blends(rgb, rest, bool(colors))
+    has_fills = sum(color.share for color in colors) > 0.25
+    for line in lines if has_fills else ():
+        cut(rest, scaled(line.box, 1 / step), (8 if noise else 1) // step)[:] = 0
+    colors += _blends(rgb[::step, ::step], rest, has_fills)
     colors.sort(key=lambda color: -color.share)
     return [
         Color(hex=c.hex, share=round(c.share, 6), exact=c.exact, box=c.box)
@@ -144,7 +157,7 @@ def _flat(numbers: Pixels, inks: Sequence[Rgb], noise: int) -> list[Rgb]:
     is_flat = _all_around(across & down, 2, 2)
     if not noise:
         is_flat |= _all_around(across, 1, columns) | _all_around(down, rows, 1)
-    step = 1 if numbers.size < 3_000_000 else 3  # Along the rows, so that no thin rule is lost.
+    step = 1 if numbers.size < _LARGE else 3  # Along the rows, so that no thin rule is lost.
     sample = numbers.ravel()[::step][is_flat.ravel()[::step].view(bool)]
     values, counts = np.unique(sample, return_counts=True)
     order = np.argsort(-counts, kind="stable")[:2000]
@@ -166,22 +179,21 @@ def _all_around(mask: Pixels, rows: int, columns: int) -> Pixels:
 
 
 def _largest_patch(mask: Pixels) -> Box:
-    x, y, width, height = cv2.boundingRect(mask)
-    outlines, _ = cv2.findContours(
-        mask[y : y + height, x : x + width], cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-    )
-    left, top, width, height = max(map(cv2.boundingRect, outlines), key=lambda r: r[2] * r[3])
-    return x + left, y + top, x + left + width, y + top + height
+    rows = np.flatnonzero(mask.max(1))
+    band = mask[rows[0] : rows[-1] + 1]
+    outlines, _ = cv2.findContours(band, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    x, y, width, height = max(map(cv2.boundingRect, outlines), key=lambda r: r[2] * r[3])
+    return shifted((x, y, x + width, y + height), 0, int(rows[0]))
 
 
-def _blends(rgb: Pixels, rest: Pixels, has_flat: bool) -> Iterator[Color]:
+def _blends(rgb: Pixels, rest: Pixels, has_fills: bool) -> Iterator[Color]:
     """The main shades of photos and gradients. The soft edges of letters are neither."""
-    if has_flat:
+    if has_fills:
         rest = cv2.morphologyEx(rest, cv2.MORPH_OPEN, np.ones((9, 9), np.uint8))
     share = cv2.countNonZero(rest) / rest.size
     if share < 0.01:
         return
-    step = 1 + int((share * rest.size / 20_000) ** 0.5)
+    step = 1 + int((share * rest.size / 20_000) ** 0.5) // 2 * 2  # Odd, for the sake of stripes.
     sample = rgb[::step, ::step][rest[::step, ::step] > 0]
     if not len(sample):
         return
@@ -195,4 +207,5 @@ def _blends(rgb: Pixels, rest: Pixels, has_flat: bool) -> Iterator[Color]:
         groups[shade] = groups.get(shade, 0) + int(np.sum(labels == label))
     for shade, count in groups.items():
         if (own := share * count / len(sample)) >= 0.005:
-            yield Color(hex=hex_of(shade), share=own, exact=False)
+            is_one = bool((sample == shade).all(1).sum() == count)
+            yield Color(hex=hex_of(shade), share=own, exact=is_one)

@@ -45,8 +45,8 @@ class Page:
         near = self.near(what)
         if spans:
             near = [span for span in near if self.confidence(span) < UNSURE_BELOW]
-        elif len(letters) >= _SHORTEST_INEXACT and not letters.isdecimal():
-            spans = [self._whole_words(span) for span in found]
+        elif len(letters) >= _SHORTEST_INEXACT:
+            spans = [self._whole_words(span) for span in found if not self._cuts_a_number(span)]
         for span in near:
             if not any(span[0] < end and start < span[1] for start, end in spans):
                 spans.append(span)
@@ -62,7 +62,9 @@ class Page:
     def labels(self, thing: str) -> list[Match]:
         """The text on a control that is named by it, as in "the Save button"."""
         named = _CONTROL.fullmatch(thing)
-        return [replace(m, approximate=True) for m in self.find(named[1])] if named else []
+        matches = self.find(named[1]) if named else []
+        as_typed = [match for match in matches if match.text in thing]
+        return [replace(match, approximate=True) for match in as_typed or matches]
 
     def near(self, what: str) -> list[Span]:
         """The runs of words that are fewest slips from `what`. Another number is no slip."""
@@ -119,6 +121,12 @@ class Page:
 
     def _is_whole(self, span: Span) -> bool:
         return not (self._is_inside_word(span[0]) or self._is_inside_word(span[1]))
+
+    def _cuts_a_number(self, span: Span) -> bool:
+        """A part of a number is another number. The start of a hash is still that hash."""
+        words = TOKEN.findall(self._plain[slice(*self._whole_words(span))])
+        edges = (self._plain[max(at - 1, 0) : at + 1] for at in span if at)
+        return any(map(str.isdecimal, edges)) and any(map(str.isdecimal, words))
 
     def _is_inside_word(self, at: int) -> bool:
         pair = self._plain[max(at - 1, 0) : at + 1]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 from readglass.privacy.context import by_context
+from readglass.privacy.payloads import by_form, fields_of
 from readglass.privacy.spans import Span, marker, merged
 from readglass.privacy.tokens import by_shape
 from readglass.privacy.values import is_name, is_path, looks_random
@@ -49,7 +50,10 @@ def find_in_text(text: str) -> list[Span]:
     text = plain(text)
     spans = [*by_context(text), *by_shape(text)]
     spans += [Span(*match.span("value"), "private key") for match in _PEM.finditer(text)]
-    return merged(with_fragments(text, span) for span in spans)
+    for field in fields_of(text):
+        at = field.start()
+        spans += [Span(s.start + at, s.end + at, s.kind) for s in by_context(field[0])]
+    return merged([*by_form(text), *(with_fragments(text, span) for span in spans)])
 
 
 def with_fragments(text: str, span: Span) -> Span:

@@ -10,12 +10,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from PIL.Image import Image
 
-from readglass.geometry import Box, area, overlap_area, overlaps, padded
+from readglass.geometry import Box, RowIndex, area, inside, overlap_area, overlaps, padded, scaled
 from readglass.inspect.diff.edits import Edit
 from readglass.inspect.diff.frame import Frame
-from readglass.inspect.diff.lines import compare_lines, text_of
+from readglass.inspect.diff.lines import cells_of, compare_lines, text_of
 from readglass.inspect.diff.regions import gathered
-from readglass.inspect.diff.scale import scale_between, scaled, shrunk, shrunk_line
+from readglass.inspect.diff.scale import scale_between, shrunk, shrunk_line
 from readglass.inspect.diff.shapes import compare_shapes
 from readglass.reader.line import Line
 from readglass.results import Change, Difference
@@ -35,15 +35,16 @@ def difference(before: Image, after: Image, read: Read, region: Box | None) -> D
     old_lines = [shrunk_line(line, old_zoom) for line in old_lines]
     new_lines = [shrunk_line(line, new_zoom) for line in new_lines]
 
-    frame, edits, anchors = compare_lines(frame, old_lines, new_lines)
-    edits += compare_shapes(frame, old_lines, new_lines, anchors, edits)
+    old_cells, new_cells = cells_of(old_lines), cells_of(new_lines)
+    frame, edits, anchors = compare_lines(frame, old_cells, new_cells)
+    edits += compare_shapes(frame, old_cells, new_cells, anchors, edits)
     within = scaled(region, new_zoom) if region else (0, 0, *frame.size)
     edits = gathered([e for e in edits if overlaps(e.box, within)], anchors, frame.slack)
 
     def change(edit: Edit) -> Change:
-        old_box, new_box = (box and _inside(box, within) for box in (edit.before, edit.after))
+        old_box, new_box = (box and inside(box, within) for box in (edit.before, edit.after))
         return Change(
-            box=scaled(_inside(edit.box, within) or within, 1 / new_zoom),
+            box=scaled(inside(edit.box, within) or within, 1 / new_zoom),
             kind=edit.kind,
             description=edit.described(1 / new_zoom),
             before=text_of(_lines_in(old_lines, old_box, edit.old_lines)),
@@ -55,9 +56,7 @@ def difference(before: Image, after: Image, read: Read, region: Box | None) -> D
     changes = tuple(map(change, edits))
     boxes = [box for edit in edits for box in (edit.before, edit.after) if box]
     return Difference(
-        changed=frame.share_changed(
-            [_inside(box, within) or (0, 0, 0, 0) for box in boxes], within
-        ),
+        changed=frame.share_changed(boxes, within),
         regions=changes,
         scale=round(scale, 4),
         notes=_notes(before, after, scale),
@@ -65,20 +64,21 @@ def difference(before: Image, after: Image, read: Read, region: Box | None) -> D
     )
 
 
-def _inside(box: Box, within: Box) -> Box | None:
-    if not overlaps(box, within):
-        return None
-    x0, y0, x1, y1 = zip(box, within, strict=True)
-    return max(x0), max(y0), min(x1), min(y1)
-
-
 def _lines_in(lines: Sequence[Line], box: Box | None, own: Sequence[Line]) -> list[Line]:
     """An edit's own lines or, if it has none, those that it holds or lies on."""
     if box is None:
         return []
-    if chosen := {id(line) for line in own if overlaps(line.box, box)}:
-        return [line for line in lines if id(line) in chosen]
-    return [li for li in lines if overlap_area(li.box, box) > 0.5 * min(area(li.box), area(box))]
+    places = [line.box for line in own if overlaps(line.box, box)] or [box]
+    index = RowIndex(places)
+    return [
+        line
+        for line in lines
+        if any(_is_on(line.box, places[number]) for number in index.beside(line.box))
+    ]
+
+
+def _is_on(a: Box, b: Box) -> bool:
+    return overlap_area(a, b) > 0.5 * min(area(a), area(b))
 
 
 def _notes(before: Image, after: Image, scale: float) -> tuple[str, ...]:
@@ -89,5 +89,5 @@ def _notes(before: Image, after: Image, scale: float) -> tuple[str, ...]:
         return (f"{note}.",)
     return (
         f"{note}, drawn at {scale:.3g}x the scale. Boxes and distances are in the second image's "
-        "pixels, and differences of a pixel or two are ignored.",
+        "pixels, and shifts of a few pixels are ignored.",
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from readglass.geometry import Box, union
 from readglass.inspect.diff.frame import STILL, Offset
@@ -31,11 +32,17 @@ class Edit:
     colours: list[Recolouring] = field(default_factory=list)
     old_lines: list[Line] = field(default_factory=list)
     new_lines: list[Line] = field(default_factory=list)
+    detail: str = ""
+    """Better words for a change of style or shape."""
     pushes: Offset = STILL
     """How far it has moved what follows it."""
+    is_pushed: bool = False
+    """Whether its offset is another edit's doing."""
 
     @property
     def box(self) -> Box:
+        if self.is_pushed and self.after:
+            return self.after
         return union(box for box in (self.before, self.after) if box)
 
     @property
@@ -46,7 +53,7 @@ class Edit:
         """`zoom` turns the frame's pixels into the second image's."""
         parts = [self._what(zoom)] if self.kind not in ("moved", "color") else []
         parts += map(str, self.colours[:3])
-        if self.offset != STILL and self.before and self.after:
+        if self.offset != STILL and not self.is_pushed:
             parts.append(f"moved {_way(self.offset, zoom)}")
         if self.pushes != STILL:
             parts.append(f"what follows moved {_way(self.pushes, zoom)}")
@@ -58,10 +65,14 @@ class Edit:
                 f"{round((x1 - x0) * zoom)}x{round((y1 - y0) * zoom)}"
                 for x0, y0, x1, y1 in (self.before, self.after)
             )
-            what = "text size, weight or font changed," if self.new_lines else "resized"
-            return f"{what} from {old} to {new} px"
-        if self.kind == "changed" and self.new_lines:
-            return "text style changed"
+            if not self.new_lines:
+                return f"resized from {old} to {new} px"
+            wider = (self.after[2] - self.after[0]) / max(self.before[2] - self.before[0], 1) - 1
+            return f"text size, weight or font changed: {old} to {new} px, {wider:+.0%} in width"
+        if self.kind == "changed" and self.is_text:
+            return f"text style changed: {self.detail}" if self.detail else "text style changed"
+        if self.detail:
+            return self.detail
         return {"text": "text changed", "changed": "shape or picture changed"}.get(
             self.kind, self.kind
         )
@@ -109,8 +120,10 @@ class Anchors:
         return offset
 
     def any_in(self, box: Box, *, old: bool = False) -> bool:
-        boxes = self._old_boxes if old else self.boxes
-        return bool(((boxes[:, :2] < box[2:]) & (boxes[:, 2:] > box[:2])).all(1).any())
+        return bool(_meets(self._old_boxes if old else self.boxes, box).any())
+
+    def all_stayed(self, box: Box) -> bool:
+        return not self.moves[_meets(self._old_boxes, box) | _meets(self.boxes, box)].any()
 
     def any_between(self, a: Box, b: Box, unless: Offset | None = None, old: bool = False) -> bool:
         """Whether a box around `a` and `b` would take in a line that is in neither."""
@@ -122,6 +135,14 @@ class Anchors:
         if unless:
             whole &= (self.moves != unless).any(1)
         return bool((whole & ~parts[0] & ~parts[1]).any())
+
+
+def _meets(boxes: NDArray[np.int64], box: Box) -> NDArray[np.bool_]:
+    return np.asarray(((boxes[:, :2] < box[2:]) & (boxes[:, 2:] > box[:2])).all(1))
+
+
+def corner_offset(old: Box, new: Box) -> Offset:
+    return new[0] - old[0], new[1] - old[1]
 
 
 def is_near(a: Sequence[int], b: Sequence[int], slack: int) -> bool:

@@ -8,13 +8,23 @@ from typing import Self
 import cv2
 import numpy as np
 
-from readglass.geometry import Box, area, padded, shifted
-from readglass.inspect.ink import Pixels, above, cut, ringing, size_of, spread, strongest_channel
+from readglass.geometry import Box, area, inside, padded, shifted
+from readglass.inspect.ink import (
+    Pixels,
+    above,
+    any_above,
+    cut,
+    ringing,
+    size_of,
+    spread,
+    strongest_channel,
+)
 
 Offset = tuple[int, int]
 
 STILL = (0, 0)
 
+_PAIR = np.ones((2, 2), np.uint8)
 _TILE = 256
 _MARGIN = 12  # The widest test looks this far around a pixel.
 
@@ -84,15 +94,15 @@ class Frame:
         """Where `box` of the new image differs from what was `offset` before it in the old."""
         return cut(self.changed, box) if offset == STILL else self._differing(box, offset)
 
-    def is_same(self, box: Box, offset: Offset) -> bool:
+    def is_same(self, box: Box, offset: Offset, specks: int = 0) -> bool:
         """Whether only noise tells the two apart there, even if they were drawn differently."""
         box = padded(box, 0, self.size)
         if box[0] >= box[2] or box[1] >= box[3]:
             return False
         if not self.redrawn:
-            return not self.differing(box, offset).any()
+            return cv2.countNonZero(self.differing(box, offset)) <= specks
         strict = replace(self, noise=max(self.noise, 8), redrawn=False)
-        return not strict._differing(box, offset).any()
+        return cv2.countNonZero(strict._differing(box, offset)) <= specks
 
     def is_alike(self, box: Box, offset: Offset) -> bool:
         return not self._differing(box, offset).any()
@@ -108,11 +118,10 @@ class Frame:
         return _patch(self.old, shifted(wide, -offset[0], -offset[1])), _patch(self.new, wide)
 
     def share_changed(self, boxes: Sequence[Box], within: Box) -> float:
-        mask = np.zeros(self.new.shape[:2], bool)
-        for box in filter(area, boxes):
-            apart = strongest_channel(cv2.absdiff(*self.patches(box, STILL)))
-            cut(mask, box)[:] = apart > self.floor
-        count = max(int(np.count_nonzero(mask)), 1) if boxes else 0
+        mask = np.zeros(self.new.shape[:2], np.uint8)
+        for box in filter(None, {inside(box, within) for box in boxes}):
+            cut(mask, box)[:] = any_above(cv2.absdiff(*self.patches(box, STILL)), self.floor)
+        count = max(cv2.countNonZero(mask), 1) if boxes else 0
         return float(f"{count / area(within):.4g}")
 
     def _differing(self, box: Box, offset: Offset) -> Pixels:
@@ -128,21 +137,29 @@ class Frame:
     def _beyond_noise(self, a: Pixels, b: Pixels) -> Pixels:
         """Ringing and anti-aliasing grow with the contrast nearby, and cancel out in a blur."""
         greys = [cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY) for rgb in (a, b)]
-        contrast = cv2.max(spread(greys[0], 5), spread(greys[1], 5))
+        reach = 11 if self.noise else 5  # Ringing fills a block of eight pixels.
+        contrast = cv2.max(spread(greys[0], reach), spread(greys[1], reach))
         apart = cv2.absdiff(*(cv2.GaussianBlur(grey, (3, 3), 0) for grey in greys))
         allowed = cv2.convertScaleAbs(
             contrast, alpha=0.2 if self.noise else 0.16, beta=self.floor + self.noise / 4
         )
         mask = cv2.compare(apart, allowed, cv2.CMP_GT)
-        return cv2.max(mask, self._tinted(a, b, contrast) if self.noise else self._recoloured(a, b))
+        if self.noise:
+            return cv2.max(mask, self._tinted(a, b, contrast))
+        return cv2.max(cv2.max(mask, self._shaded(*greys)), self._of_other_hue(a, b, contrast))
 
-    def _recoloured(self, a: Pixels, b: Pixels) -> Pixels:
-        """New colours that blend nothing nearby, and that nothing nearby makes up for."""
-        outside = _outside(a, b, 3)
+    def _shaded(self, a: Pixels, b: Pixels) -> Pixels:
+        """New shades that blend nothing nearby, and that nothing nearby makes up for."""
         balance = cv2.absdiff(cv2.blur(a, (5, 5)), cv2.blur(b, (5, 5)))
         total = cv2.blur(cv2.absdiff(a, b), (5, 5))
-        is_even = cv2.compare(cv2.scaleAdd(balance, 1.25, np.ones_like(a)), total, cv2.CMP_GE)
-        return above(strongest_channel(cv2.min(outside, is_even)), self.floor)
+        is_even = cv2.compare(cv2.convertScaleAbs(balance, alpha=1.25, beta=1), total, cv2.CMP_GE)
+        return above(cv2.min(_outside(a, b, 3), is_even), self.floor)
+
+    def _of_other_hue(self, a: Pixels, b: Pixels, contrast: Pixels) -> Pixels:
+        """A colour may change and keep its shade."""
+        apart = strongest_channel(cv2.absdiff(a, b))
+        allowed = cv2.convertScaleAbs(contrast, alpha=0.75, beta=self.floor)
+        return cv2.compare(apart, allowed, cv2.CMP_GT)
 
     def _tinted(self, a: Pixels, b: Pixels, contrast: Pixels) -> Pixels:
         """Colour is compared in blocks, since JPEG keeps little of its detail."""
@@ -155,19 +172,21 @@ class Frame:
         )
         coarse = strongest_channel(cv2.max(spread(x, 5), spread(y, 5)))
         detail = cv2.dilate(detail, np.ones((3, 3), np.uint8))
-        allowed = cv2.addWeighted(coarse, 0.05 + self.noise / 300, detail, 0.07, self.floor)
+        allowed = cv2.addWeighted(coarse, 0.05 + self.noise / 300, detail, 0.09, self.floor)
         apart = strongest_channel(cv2.absdiff(cv2.blur(x, (3, 3)), cv2.blur(y, (3, 3))))
         blocks = cv2.compare(apart, allowed, cv2.CMP_GT)
+        blocks = cv2.dilate(cv2.erode(blocks, _PAIR, anchor=(0, 0)), _PAIR, anchor=(1, 1))
         if not blocks.any():
             return np.zeros_like(contrast)
         mask = cv2.resize(blocks, (width, height), interpolation=cv2.INTER_NEAREST)
-        return cv2.min(mask, above(strongest_channel(cv2.absdiff(a, b)), self.floor))
+        return cv2.min(mask, any_above(cv2.absdiff(a, b), self.floor))
 
     def _beyond_redrawing(self, a: Pixels, b: Pixels) -> Pixels:
         """Colours that the other image has nowhere within the slack."""
+        is_rough = any_above(cv2.max(spread(a, 3), spread(b, 3)), self.floor)
         a, b = (cv2.blur(rgb, (3, 3)) for rgb in (a, b))
-        contrast = strongest_channel(cv2.max(spread(a, 7), spread(b, 7)))
-        allowed = cv2.convertScaleAbs(contrast, alpha=0.45, beta=self.floor + self.noise / 2 + 2)
+        contrast = cv2.min(strongest_channel(cv2.max(spread(a, 7), spread(b, 7))), is_rough)
+        allowed = cv2.convertScaleAbs(contrast, alpha=0.45, beta=self.floor + self.noise + 2)
         return cv2.compare(strongest_channel(_outside(a, b, 5)), allowed, cv2.CMP_GT)
 
 

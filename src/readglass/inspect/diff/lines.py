@@ -1,5 +1,6 @@
 """Pairing the lines of two images, and telling what happened to each."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -10,9 +11,9 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
 
 from readglass.geometry import Box, RowIndex, area, overlap_area, overlaps, shifted, union
-from readglass.inspect.diff.edits import Anchors, Edit, is_near
+from readglass.inspect.diff.edits import Anchors, Edit, corner_offset, is_near
 from readglass.inspect.diff.frame import STILL, Frame, Offset
-from readglass.inspect.diff.looks import look_of
+from readglass.inspect.diff.looks import fitted, look_of
 from readglass.inspect.diff.scale import twins
 from readglass.reader.line import Line
 
@@ -27,17 +28,25 @@ def compare_lines(
 ) -> tuple[Frame, list[Edit], Anchors]:
     """The edits to text. The frame comes back marked as redrawn if the text shows that it is."""
     pairs, old, new = _same_text(before, after)
-    offsets = [_offset(frame, a.box, b.box) for a, b in pairs]
-    looks = [look_of(frame, a, b, offset) for (a, b), offset in zip(pairs, offsets, strict=True)]
+    tight = [
+        (a, b) if _has_stayed(frame, a.box, b.box) else (fitted(frame.old, a), fitted(frame.new, b))
+        for a, b in pairs
+    ]
+    offsets = [_offset(frame, a.box, b.box) for a, b in tight]
+    looks = [look_of(frame, a, b, offset) for (a, b), offset in zip(tight, offsets, strict=True)]
     if not frame.redrawn and sum(look.redrawn for look in looks) > 0.5 * len(looks):
         return compare_lines(frame.as_redrawn(), before, after)
     anchors = Anchors([b.box for _, b in pairs], offsets)
     if frame.redrawn:
         _take_out_drift(anchors, frame.slack)
     edits = []
-    for (a, b), look, (dx, dy) in zip(pairs, looks, anchors.moves.tolist(), strict=True):
+    for pair, (a, b), look, (dx, dy) in zip(
+        pairs, tight, looks, anchors.moves.tolist(), strict=True
+    ):
         if kind := look.kind or ("moved" if dx or dy else None):
-            edits.append(Edit(kind, a.box, b.box, (dx, dy), look.colours, [a], [b]))
+            edits.append(
+                Edit(kind, a.box, b.box, (dx, dy), look.colours, [pair[0]], [pair[1]], look.detail)
+            )
     is_unsteady = frame.redrawn or any(look.redrawn and not look.kind for look in looks)
     for group in _in_one_place(old, new, anchors):
         if group[0] and group[1]:
@@ -45,6 +54,21 @@ def compare_lines(
         else:
             edits += _alone(frame, anchors, group[0], group[1])
     return frame, edits, anchors
+
+
+def cells_of(lines: Sequence[Line]) -> list[Line]:
+    """`lines` cut at wide gaps, since what only shares a row need not move or change together."""
+    cells = []
+    for line in lines:
+        spans = [match.span() for match in re.finditer(r"\S+(?: {1,2}\S+)*", line.text)]
+        if len(spans) < 2 or not line.edges:
+            cells.append(line)
+            continue
+        cells += [
+            Line(line.text[a:b], line.box_of(a, b), line.scores[a:b], line.edges[a : b + 1])
+            for a, b in spans
+        ]
+    return [cell for cell in cells if area(cell.box)]
 
 
 def text_of(lines: Sequence[Line]) -> str:
@@ -56,17 +80,13 @@ def _on_one_row(a: Box, b: Box) -> bool:
     return min(a[3], b[3]) - max(a[1], b[1]) > 0.5 * min(a[3] - a[1], b[3] - b[1])
 
 
-def _corner_offset(a: Box, b: Box) -> Offset:
-    return b[0] - a[0], b[1] - a[1]
-
-
 def _same_text(
     before: Sequence[Line], after: Sequence[Line]
 ) -> tuple[list[Pair], list[Line], list[Line]]:
     """Pairs of equal text, and the lines left over on each side."""
     pairs = list(twins(before, after))
     sure = [(a, b) for a, b in pairs if len(a.text) > 3]
-    anchors = Anchors([b.box for _, b in sure], [_corner_offset(a.box, b.box) for a, b in sure])
+    anchors = Anchors([b.box for _, b in sure], [corner_offset(a.box, b.box) for a, b in sure])
     # A short text, such as a number, may well have left one place and turned up in another.
     pairs, taken = sure, {id(line) for pair in sure for line in pair}
     waiting: dict[str, list[Line]] = defaultdict(list)
@@ -93,21 +113,32 @@ def _same_text(
     return pairs, old, new
 
 
+def _has_stayed(frame: Frame, old: Box, new: Box) -> bool:
+    return overlaps(old, new) and frame.is_same(union([old, new]), STILL)
+
+
 def _offset(frame: Frame, old: Box, new: Box) -> Offset:
     """The reader's boxes are a pixel or two off, so the pixels have the last word."""
-    dx, dy = _corner_offset(old, new)
+    dx, dy = corner_offset(old, new)
     height = new[3] - new[1]
-    if overlaps(old, new) and frame.is_same(union([old, new]), STILL):
+    if _has_stayed(frame, old, new):
         return STILL
     if abs((new[2] - new[0]) - (old[2] - old[0])) > max(height / 2, 0.06 * (new[2] - new[0])):
         return dx, dy
     start = (new[0], new[1], min(new[2], new[0] + 4 * height), new[3])
-    reach = 2 + height // 4
-    around = cv2.cvtColor(frame.patches(start, (dx, dy), reach + 1)[0], cv2.COLOR_RGB2GRAY)
-    patch = cv2.cvtColor(frame.patches(start, (dx, dy), 1)[1], cv2.COLOR_RGB2GRAY)
+    likeness, offset = _fit(frame, start, (dx, dy), 2 + height // 4)
+    return offset if likeness > 0.5 else (dx, dy)
+
+
+def _fit(frame: Frame, box: Box, guess: Offset, reach: int) -> tuple[float, Offset]:
+    """The offset near `guess` at which the old strokes best match those in `box`, and how well."""
+    around = cv2.cvtColor(frame.patches(box, guess, reach + 1)[0], cv2.COLOR_RGB2GRAY)
+    patch = cv2.cvtColor(frame.patches(box, guess, 1)[1], cv2.COLOR_RGB2GRAY)
+    if min(np.ptp(around), np.ptp(patch)) <= frame.floor:
+        return 0, guess
     fits = np.abs(cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED))
     row, column = divmod(int(fits.argmax()), fits.shape[1])
-    return (dx + reach - column, dy + reach - row) if fits.max() > 0.5 else (dx, dy)
+    return float(fits.max()), (guess[0] + reach - column, guess[1] + reach - row)
 
 
 def _take_out_drift(anchors: Anchors, slack: int) -> None:
@@ -128,7 +159,7 @@ def _take_out_drift(anchors: Anchors, slack: int) -> None:
             drift = anchors.offsets[earlier[0]] - anchors.moves[earlier[0]] if earlier else 0
             move = offset - drift
             # Text that is centred or set right starts elsewhere when its width differs.
-            reach = (2 * slack + 0.03 * (x1 - x0) + 0.01 * x0, slack)
+            reach = (2 * slack + 0.03 * (x1 - x0) + 0.004 * x0, slack)
             anchors.moves[number] = np.where(abs(move) <= reach, 0, move)
         done.add(number)
 
@@ -145,11 +176,12 @@ def _alone(frame: Frame, anchors: Anchors, old: list[Line], new: list[Line]) -> 
         )
         if frame.redrawn and not is_taken and frame.is_alike(there, offset):
             return
-    yield (
-        Edit("gone", box, None, old_lines=old)
-        if old
-        else Edit("appeared", None, box, new_lines=new)
-    )
+    if _fit(frame, box, STILL, 2)[0] > 0.7 and not anchors.any_in(box, old=not old):
+        yield Edit("changed", box, box, STILL, [], old, new)
+    elif old:
+        yield Edit("gone", box, None, old_lines=old)
+    else:
+        yield Edit("appeared", None, box, new_lines=new)
 
 
 def _replaced(
@@ -164,7 +196,8 @@ def _replaced(
     old_box, new_box = (union(line.box for line in side) for side in (old, new))
     own = _offset(frame, old_box, new_box)
     places = [(union([shifted(old_box, *o), new_box]), o) for o in (offset, own, STILL)]
-    same = [o for box, o in places if frame.is_same(box, o)]
+    specks = frame.noise // 2 if _is_misread(old, new) else 0
+    same = [o for box, o in places if frame.is_same(box, o, specks)]
     if not same and is_unsteady:
         is_like = frame.is_alike if frame.redrawn else frame.is_jitter
         is_cut = _is_cut_short(old, new) and any(is_like(*place) for place in places)

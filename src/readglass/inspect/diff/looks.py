@@ -1,16 +1,29 @@
 """How the look of a line changed, when its text did not."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
-from readglass.geometry import padded, shifted, union
+from readglass.geometry import Box, overlaps, padded, shifted, union
 from readglass.inspect.diff.edits import Recolouring
 from readglass.inspect.diff.frame import Frame, Offset
-from readglass.inspect.ink import Pixels, Rgb, cut, distance, paper_of, peak
+from readglass.inspect.ink import (
+    Pixels,
+    Rgb,
+    above,
+    cut,
+    distance,
+    paper_of,
+    peak,
+    strongest_channel,
+)
 from readglass.reader.line import Line
 from readglass.results import ChangeKind
+
+Papers = tuple[Rgb, Rgb]
+
+_LUMA = np.array((0.299, 0.587, 0.114))
 
 
 @dataclass(frozen=True)
@@ -19,48 +32,127 @@ class Look:
     colours: list[Recolouring] = field(default_factory=list)
     redrawn: bool = False
     """Whether its pixels differ by no more than another way of drawing text would explain."""
+    detail: str = ""
+
+
+def fitted(rgb: Pixels, line: Line) -> Line:
+    """`line` with its box drawn in to its ink, so that two boxes can be compared."""
+    patch = cut(rgb, line.box)
+    if not patch.size:
+        return line
+    ink = strongest_channel(cv2.absdiff(patch, np.array([*paper_of(rgb, line.box), 0.0])))
+    x, y, width, height = cv2.boundingRect(above(ink, 0.2 * ink.max()))
+    box = shifted((x, y, x + width, y + height), *line.box[:2])
+    return replace(line, box=box) if width else line
 
 
 def look_of(frame: Frame, a: Line, b: Line, offset: Offset) -> Look:
-    old_box, new_box = a.box, b.box
     box = padded(union([shifted(a.box, *offset), b.box]), 1, frame.size)
-    if frame.is_same(box, offset):
+    is_same = frame.is_same(box, offset, specks=frame.noise // 3)
+    if is_same and not frame.noise and not frame.redrawn:
         return Look()
     papers = paper_of(frame.old, a.box), paper_of(frame.new, b.box)
-    (old_width, old_height), (new_width, new_height) = (
+    look = Look() if is_same else _compared(frame, a, b, offset, box, papers)
+    if not look.kind and (frame.noise or frame.redrawn):
+        colours = _faded_words(frame, a, b, offset, papers)
+        return Look("color", colours) if colours else look
+    return look
+
+
+def _compared(frame: Frame, a: Line, b: Line, offset: Offset, box: Box, papers: Papers) -> Look:
+    (old_width, old_height), (width, height) = (
         (x1 - x0, y1 - y0) for x0, y0, x1, y1 in (a.box, b.box)
     )
-    wider = abs(new_width - old_width) - 2 - frame.slack - frame.noise // 8
-    is_resized = wider > (0.09 if frame.redrawn else 0) * new_width
-    is_resized |= abs(new_height - old_height) > 2 + frame.slack + 0.15 * new_height
+    wider = abs(width - old_width) - 2 - frame.slack - frame.noise // 8
+    is_resized = wider > (0.09 if frame.redrawn else 0) * width
+    is_resized |= abs(height - old_height) > 2 + frame.slack + 0.15 * height
+    old, new = cut(frame.old, a.box), cut(frame.new, b.box)
     if not frame.redrawn and not is_resized:  # Perhaps only one word has changed.
-        x, _, width, _ = cv2.boundingRect(frame.differing(box, offset))
-        new_box = (box[0] + x, box[1], box[0] + x + width, box[3])
-        old_box = shifted(new_box, -offset[0], -offset[1])
-    old, new = cut(frame.old, old_box), cut(frame.new, new_box)
+        x, _, length, _ = cv2.boundingRect(frame.differing(box, offset))
+        part = (box[0] + x, box[1], box[0] + x + length, box[3])
+        part = union([part, *(word.box for word in b.words if overlaps(word.box, part))])
+        old, new = frame.patches(part, offset)
     if not old.size or not new.size:
-        return Look("changed")
+        return Look()
 
     colours = []
-    if distance(*papers) > frame.floor:
+    if distance(*papers) > frame.floor + frame.noise // 2:
         colours.append(Recolouring("background colour", *papers))
-    inks = peak(old, papers[0]), peak(new, papers[1])
+    inks = _inks(old, new, papers, is_aligned=not frame.redrawn and not is_resized)
     heavier = _gain(_mass(old, papers[0]), _mass(new, papers[1]))
     is_in_place = not is_resized and not frame.redrawn and _has_same_strokes(old, new)
-    if _is_other_ink(frame, inks, papers, heavier, is_in_place):
+    is_exact = not frame.noise and not frame.redrawn and not is_resized
+    is_one_way = is_exact and _is_one_way(old, new)
+    if is_exact and is_in_place:
+        is_recoloured = distance(*inks) > frame.floor + 0.15 * distance(*papers)
+        is_recoloured &= is_one_way or bool(colours)
+    else:
+        is_recoloured = _is_other_ink(frame, inks, papers, heavier, is_in_place)
+    if is_recoloured:
         colours.append(Recolouring("text colour", *inks))
-    is_alike = not colours and heavier < 0.25 and wider < 0.03 * new_width
-    if is_resized:
-        return Look("resized", colours, is_alike)
-    if colours:
-        return Look("color", colours)
+    is_alike = not colours and heavier < 0.25 and wider < 0.03 * width
+    if is_resized or colours:
+        return Look("resized" if is_resized else "color", colours, is_alike)
+    detail = _restyling(old, new, papers)
     if frame.redrawn:
-        return Look("changed" if heavier > 0.33 + frame.noise / 100 else None)
-    whole = [
-        _mass(p, paper) for p, paper in zip(frame.patches(box, offset, 2), papers, strict=True)
-    ]
-    is_jitter = _gain(*whole) < 0.05 and frame.is_jitter(box, offset)
-    return Look(None if is_jitter else "changed", redrawn=is_jitter or is_alike)
+        return Look("changed" if heavier > 0.33 + frame.noise / 100 else None, detail=detail)
+    whole = [_mass(patch, papers[1]) for patch in frame.patches(box, offset, 1)]
+    is_jitter = not is_one_way and _gain(*whole) < 0.05 and frame.is_jitter(box, offset)
+    return Look(None if is_jitter else "changed", redrawn=is_jitter or is_alike, detail=detail)
+
+
+def _inks(old: Pixels, new: Pixels, papers: Papers, is_aligned: bool) -> tuple[Rgb, Rgb]:
+    """The two colours of the text. Of aligned patches, only the columns that differ count."""
+    if is_aligned:
+        apart = cv2.absdiff(old, new).max(axis=(0, 2))
+        columns = apart >= 0.5 * apart.max()
+        if columns.sum() >= len(new):
+            old, new = old[:, columns], new[:, columns]
+    return peak(old, papers[0]), peak(new, papers[1])
+
+
+def _restyling(old: Pixels, new: Pixels, papers: Papers) -> str:
+    sides = list(zip((old, new), papers, strict=True))
+    was_ruled, is_ruled = (_has_rule(*side) for side in sides)
+    if was_ruled != is_ruled:
+        return "now underlined or struck out" if is_ruled else "no longer underlined or struck out"
+    was, now = (np.abs(_mass(*side)).max() for side in sides)
+    if abs(now - was) > 0.08 * was > 0:
+        return f"{'bolder' if now > was else 'lighter'}, {now / was - 1:+.0%} in ink"
+    return ""
+
+
+def _has_rule(patch: Pixels, paper: Rgb) -> bool:
+    ink = np.abs(patch - np.array(paper)).max(2)
+    return patch.shape[1] > 2 * len(patch) and bool((ink > 0.3 * ink.max()).mean(1).max() > 0.85)
+
+
+def _faded_words(
+    frame: Frame, a: Line, b: Line, offset: Offset, papers: Papers
+) -> list[Recolouring]:
+    """A word that has gained or lost ink is found through noise that hides it pixel by pixel."""
+    shades = [float(np.dot(paper, _LUMA)) for paper in papers]
+    if not frame.redrawn:
+        shades[1] = shades[0]
+    for was, now in zip(a.words, b.words, strict=True):
+        if sum(map(str.isalnum, now.text)) < 4 or not (a.edges and b.edges):
+            continue
+        old, new = frame.patches(now.box, offset, 1)
+        if frame.redrawn:
+            old, new = cut(frame.old, was.box, 1), cut(frame.new, now.box, 1)
+        masses = [
+            (np.dot(cv2.mean(patch)[:3], _LUMA) - shade) * patch.size
+            for patch, shade in zip((old, new), shades, strict=True)
+        ]
+        # Compression shifts the mean of a patch by a few levels.
+        doubt = (2 + frame.noise / 5) * new.size + (0.2 if frame.redrawn else 0.1) * max(
+            map(abs, masses)
+        )
+        if abs(masses[0] - masses[1]) > doubt:
+            inks = peak(old, papers[0]), peak(new, papers[1])
+            if distance(*inks) > 30:
+                return [Recolouring("text colour", *inks)]
+    return []
 
 
 def _mass(patch: Pixels, paper: Rgb) -> Pixels:
@@ -74,6 +166,12 @@ def _gain(a: Pixels, b: Pixels) -> float:
     return float(np.abs(a - b).max() / max(np.abs([a, b]).max(), 1))
 
 
+def _is_one_way(old: Pixels, new: Pixels) -> bool:
+    """Anti-aliasing gives to one pixel what it takes from the next. Another colour does not."""
+    change = (new.astype(np.int32) - old).reshape(-1, 3)
+    return bool(np.abs(change.sum(0)).sum() > 0.8 * np.abs(change).sum())
+
+
 def _has_same_strokes(old: Pixels, new: Pixels) -> bool:
     greys = [cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY) for patch in (old, new)]
     if old.shape != new.shape:
@@ -82,12 +180,10 @@ def _has_same_strokes(old: Pixels, new: Pixels) -> bool:
 
 
 def _is_other_ink(
-    frame: Frame, inks: tuple[Rgb, Rgb], papers: tuple[Rgb, Rgb], heavier: float, is_in_place: bool
+    frame: Frame, inks: tuple[Rgb, Rgb], papers: Papers, heavier: float, is_in_place: bool
 ) -> bool:
-    """Thin strokes never show their ink in full, unless they fall on the pixels as before."""
+    """Thin strokes never show their ink in full, so only a plain difference counts."""
     apart = distance(*inks)
-    if is_in_place and not frame.noise:
-        return apart > frame.floor + 0.15 * distance(*papers)
     old, new = (np.subtract(ink, paper) for ink, paper in zip(inks, papers, strict=True))
     lengths = np.linalg.norm(old), np.linalg.norm(new)
     is_other_hue = old @ new < (0.85 if frame.noise else 0.96) * lengths[0] * lengths[1]

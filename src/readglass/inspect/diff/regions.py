@@ -35,12 +35,17 @@ def gathered(edits: Sequence[Edit], anchors: Anchors, slack: int) -> list[Edit]:
                 and _has_colours(a, b.colours)
                 and _has_colours(b, a.colours)
             )
-        is_shape = not a.new_lines and not b.new_lines
+        is_shape = not (a.is_text or b.is_text or a.detail or b.detail)
         return a.kind == "changed" and is_shape and max(across, down) <= _NEAR
 
-    ordered = sorted(edits, key=lambda edit: (edit.box[1], edit.box[0]))
-    joined = _without_parts(_joined(_joined(ordered, go_together), go_together))
-    return sorted(_without_consequences(joined, slack), key=lambda e: (e.box[1], e.box[0]))
+    ordered = sorted(edits, key=_place)
+    joined = _without_parts(_joined(ordered, go_together))
+    joined = _joined(sorted(joined, key=_place), go_together)
+    return sorted(_without_consequences(joined, slack), key=_place)
+
+
+def _place(edit: Edit) -> tuple[int, int]:
+    return edit.box[1], edit.box[0]
 
 
 def _gaps(a: Box, b: Box) -> tuple[int, int]:
@@ -81,12 +86,12 @@ def _without_parts(edits: Sequence[Edit]) -> list[Edit]:
     """Drop what only repeats a larger edit around it, such as the label of a recoloured button."""
     kept: list[Edit] = []
     for edit in sorted(edits, key=lambda edit: -area(edit.box)):
-        around = [outer for outer in kept if _holds(outer.box, edit.box, 8)]
-        if edit.kind == "color":
-            told = [outer for outer in around if edit.offset in (STILL, outer.offset)]
-            edit.colours = [c for c in edit.colours if not any(_has_colours(o, [c]) for o in told)]
-            if not edit.colours:
+        around = [outer for outer in kept if _holds(outer.box, edit.after or edit.box, 8)]
+        edit.colours = [c for c in edit.colours if not any(_has_colours(o, [c]) for o in around)]
+        if edit.kind == "color" and not edit.colours:
+            if edit.offset == STILL or any(outer.offset == edit.offset for outer in around):
                 continue
+            edit.kind = "moved"
         if edit.is_text or not any(_is_crumb(edit, outer) for outer in around):
             kept.append(edit)
     return kept
@@ -94,11 +99,12 @@ def _without_parts(edits: Sequence[Edit]) -> list[Edit]:
 
 def _is_crumb(shape: Edit, outer: Edit) -> bool:
     """Whether a shape is only a stray part of what has changed around it."""
-    if outer.kind == "moved":
+    if outer.kind == "moved" or (outer.detail and not outer.is_text):
         return False
     if outer.kind in ("text", "changed") or (outer.kind == "resized" and outer.is_text):
         return True
-    is_speck = area(shape.box) < 50 and shape.kind == "color"
+    is_speck = shape.kind == "color" and not 50 <= area(shape.box) <= 0.7 * area(outer.box)
+    is_speck &= outer.kind == "color" and not outer.is_text
     return outer.kind != "resized" and (shape.kind == "changed" or is_speck)
 
 
@@ -114,6 +120,8 @@ def _without_consequences(edits: list[Edit], slack: int) -> list[Edit]:
         if cause and cause.pushes in (STILL, move.offset):
             cause.pushes = move.offset
             told.add(move)
+    for edit in (e for e in edits if e.kind != "moved" and e.offset != STILL):
+        edit.is_pushed = any(c.pushes == edit.offset and c.box[1] < edit.box[1] for c in causes)
     for frame in (e for e in causes if e.kind == "resized" and not e.colours and not e.is_text):
         inside = (c for c in causes if c is not frame and c not in told)
         if cause := next((c for c in inside if _has_stretched(c, frame, slack)), None):
@@ -125,9 +133,28 @@ def _without_consequences(edits: list[Edit], slack: int) -> list[Edit]:
 def _has_stretched(cause: Edit, frame: Edit, slack: int) -> bool:
     """Other text makes its frame wider or narrower, and other rows make it taller or shorter."""
     assert frame.before and frame.after
-    wider = (frame.after[2] - frame.after[0]) - (frame.before[2] - frame.before[0])
-    is_wider = abs(wider) > 2 * slack
-    return _holds(frame.box, cause.box) and is_wider == (cause.kind == "text")
+    wider, taller = (_length(frame.after, axis) - _length(frame.before, axis) for axis in (0, 1))
+    if not _holds(frame.box, cause.box):
+        return False
+    if cause.kind == "text":
+        assert cause.before and cause.after
+        longer = _length(cause.after, 0) - _length(cause.before, 0)
+        return abs(taller) <= slack and abs(longer - wider) <= 6 + 2 * slack
+    if abs(wider) > 2 * slack:
+        return False
+    if cause.before and cause.after:
+        return abs(_length(cause.after, 1) - _length(cause.before, 1) - taller) <= 3 + slack
+    return _is_room_for(cause, taller, 1)
+
+
+def _length(box: Box, axis: int) -> int:
+    return box[axis + 2] - box[axis]
+
+
+def _is_room_for(cause: Edit, step: int, axis: int) -> bool:
+    """Whether something that came or went would take up or free `step` pixels."""
+    length = _length(cause.box, axis)
+    return (step > 0) == bool(cause.after) and 0.6 * length <= abs(step) <= length + _ROW_GAP
 
 
 def _has_pushed(cause: Edit, move: Edit, slack: int) -> bool:
@@ -143,9 +170,4 @@ def _has_pushed(cause: Edit, move: Edit, slack: int) -> bool:
         return is_next and abs(grown - step) <= slack + (3 if cause.new_lines else 0)
     side = move.after if cause.after else move.before
     is_next = -3 - abs(step) / 4 <= side[axis] - cause.box[axis + 2] <= _ROW_GAP + abs(step) / 2
-    length = cause.box[axis + 2] - cause.box[axis]
-    return (
-        is_next
-        and (step > 0) == bool(cause.after)
-        and 0.6 * length <= abs(step) <= length + _ROW_GAP
-    )
+    return is_next and _is_room_for(cause, step, axis)

@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import ceil, floor
 from statistics import median
 
 import cv2
 
-from readglass.geometry import Box
+from readglass.geometry import scaled
 from readglass.inspect.ink import Pixels, size_of
 from readglass.reader.line import Line
 
@@ -59,11 +58,6 @@ def shrunk(rgb: Pixels, zoom: float) -> Pixels:
         return rgb
     width, height = (max(round(side * zoom), 1) for side in size_of(rgb))
     return cv2.resize(rgb, (width, height), interpolation=cv2.INTER_AREA)
-
-
-def scaled(box: Box, zoom: float) -> Box:
-    x0, y0, x1, y1 = (round(side * zoom, 3) for side in box)
-    return floor(x0), floor(y0), ceil(x1), ceil(y1)
 
 
 def shrunk_line(line: Line, zoom: float) -> Line:

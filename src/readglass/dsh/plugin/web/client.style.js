@@ -72,6 +72,7 @@ button.rg-fold:hover { color: var(--dsw-alias-label-primary); }
   padding: 12px 8px 12px 16px;
 }
 .rg-call section + section { border-top: .5px solid var(--dsw-alias-border-l2); }
+.rg-pair { display: flex; flex-wrap: wrap; gap: 8px; }
 .rg-call .rg-tool-button { margin-block: -3px; }
 .rg-call[data-error] .rg-transcript { color: var(--dsw-alias-state-error-primary); }
 

@@ -21,6 +21,12 @@ window.__ModuleLoader__.load({
 
       viewImage: ['View image', '查看图片'],
       inspectImage: ['Inspect image', '检查图片'],
+      'action.find': ['Find in image', '在图片中查找'],
+      'action.diff': ['Compare images', '比较图片'],
+      'action.colors': ['Measure colours', '测量颜色'],
+      beforeAndAfter: ['Before and after', '修改前后'],
+      sought: ['Looking for', '查找内容'],
+      result: ['Result', '结果'],
       image: ['Image', '图片'],
       noPreview: ['The image cannot be opened now.', '现在无法打开这张图片。'],
       question: ['Question', '问题'],

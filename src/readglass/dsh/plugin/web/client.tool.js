@@ -5,8 +5,9 @@ window.__ModuleLoader__.load({
   /** @returns {Parts['./client.tool.js']} */
   factory(require) {
     const { createElement: h, useEffect, useState } = require('react')
-    const QUESTIONS = ['question', 'prompt', 'intent', 'what']
-    const SOURCES = ['source', 'attachment_id', 'file_path', 'image', 'images']
+    const QUESTIONS = ['question', 'prompt', 'intent', 'what', 'text', 'query', 'target']
+    const SOURCES = ['source', 'attachment_id', 'file_path', 'image', 'images', 'after']
+    const ACTIONS = ['find', 'diff', 'colors']
 
     return ({ call, icon, CopyButton, Transcript }) => {
       /** @type {View<ToolProps & { args: Record<string, unknown> }>} */
@@ -19,11 +20,12 @@ window.__ModuleLoader__.load({
         if (!previews) return icon('spinner')
         if (!previews.length) return t('noPreview')
         const images = previews.map((preview) => ({ preview }))
-        return renderFactorySlot('conversation.images.content', {
-          images,
-          loadImage,
-          align: 'start',
-        })
+        /** @param {typeof images} images */
+        const show = (images) =>
+          renderFactorySlot('conversation.images.content', { images, loadImage, align: 'start' })
+        // dsh crops the images of a group to squares, which is no way to compare two.
+        if (args.action !== 'diff') return show(images)
+        return h('div', { className: 'rg-pair' }, ...images.map((image) => show([image])))
       }
 
       /**
@@ -38,10 +40,20 @@ window.__ModuleLoader__.load({
         const args = Object.fromEntries(
           block.args.keys().map((key) => [key, block.args.text(key) ?? block.args.value(key)]),
         )
+        const inspects = props.toolName === 'inspect_image'
+        const action = ACTIONS.find((name) => inspects && name === args.action)
         /** @param {string[]} keys */
-        const first = (keys) => [keys.map((key) => args[key]).find(Boolean) ?? []].flat().join(', ')
-        const question = first(QUESTIONS)
-        const summary = [first(SOURCES).slice(0, 120), question].filter(Boolean).join(' · ')
+        const first = (keys) =>
+          [keys.map((key) => args[key]).find(Boolean) ?? []].flat().map(String)
+        const title = action ? `action.${action}` : inspects ? 'inspectImage' : 'viewImage'
+        const question = first(QUESTIONS).join(', ')
+        const sources =
+          action === 'diff'
+            ? first(SOURCES)
+                .map((source) => source.split(/[\\/]/).pop())
+                .join(' → ')
+            : first(SOURCES).join(', ')
+        const summary = [sources.slice(0, 120), question].filter(Boolean).join(' · ')
         const answer = block.content?.map(({ text }) => text ?? '').join('\n') ?? ''
 
         return h(
@@ -57,18 +69,21 @@ window.__ModuleLoader__.load({
               onClick: () => setOpen(!open),
             },
             icon(phase !== 'result' ? 'spinner' : block.isError ? 'fail' : 'glass'),
-            h('span', null, t(props.toolName === 'inspect_image' ? 'inspectImage' : 'viewImage')),
+            h('span', null, t(title)),
             h('span', { className: 'rg-summary' }, summary),
           ),
           open &&
             h(
               'div',
               { className: 'rg-panel' },
-              section(t('image'), h(Previews, { ...props, args })),
-              question && section(t('question'), h('pre', null, question)),
+              section(
+                t(action === 'diff' ? 'beforeAndAfter' : 'image'),
+                h(Previews, { ...props, args }),
+              ),
+              question && section(t(inspects ? 'sought' : 'question'), h('pre', null, question)),
               phase === 'result' &&
                 section(
-                  t(block.isError ? 'error' : 'answer'),
+                  t(block.isError ? 'error' : inspects ? 'result' : 'answer'),
                   h(Transcript, { text: answer }),
                   h(CopyButton, { t, text: answer }),
                 ),

@@ -1,0 +1,60 @@
+"""Exact colours and contrast."""
+
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+import readglass
+from tests.support.drawing import screen
+
+
+@settings(max_examples=25)
+@given(st.dictionaries(st.integers(0, 0xFFFFFF), st.integers(2, 30), min_size=1, max_size=8))
+def test_flat_colours_are_exact_with_their_shares_and_places(widths):
+    image, x, expected = Image.new("RGB", (sum(widths.values()), 40)), 0, {}
+    for number, width in widths.items():
+        image.paste(name := f"#{number:06x}", box := (x, 0, x + width, 40))
+        expected[name] = pytest.approx(width / image.width, abs=1e-5), box
+        x += width
+    colors = readglass.colors(image).colors
+    assert {color.hex: (color.share, color.box) for color in colors} == expected
+    assert [color.share for color in colors] == sorted((c.share for c in colors), reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("ink", "paper", "contrast", "level"),
+    [
+        ("#000000", "#ffffff", 21, "AAA"),
+        ("#767676", "#ffffff", 4.54, "AA"),
+        ("#777777", "#ffffff", 4.47, "AA large"),
+        ("#ffffff", "#f59e0b", 2.14, "fail"),
+    ],
+)
+def test_text_has_its_foreground_background_and_contrast(ink, paper, contrast, level):
+    image = Image.new("RGB", (420, 200), "#123456")
+    image.paste(screen("Delete the file", ink=ink, paper=paper, size=18), (40, 60))
+    palette = readglass.colors(image, region=(44, 64, 220, 114))
+    assert (palette.foreground, palette.background, palette.contrast) == (ink, paper, contrast)
+    assert palette.text[0].level == level
+    assert [color.hex for color in palette.colors] == [paper, ink]
+
+
+def test_one_pixel_can_be_picked():
+    image = Image.linear_gradient("L")
+    assert [c.hex for c in readglass.colors(image, region=(5, 77, 6, 78)).colors] == ["#4d4d4d"]
+
+
+def test_a_gradient_is_not_passed_off_as_exact():
+    palette = readglass.colors(Image.linear_gradient("L"))
+    assert not any(color.exact for color in palette.colors) and palette.contrast is None
+    assert sum(color.share for color in palette.colors) == pytest.approx(1, abs=0.01)
+
+
+def test_a_jpeg_keeps_its_fill_in_one_piece_and_is_said_to_be_lossy():
+    screen("Save changes", ink="white", paper="#2563eb").save(jpeg := io.BytesIO(), "JPEG")
+    palette = readglass.colors(jpeg.getvalue())
+    assert palette.colors[0].hex.startswith("#25") and palette.colors[0].share > 0.8
+    assert "compressed" in palette.notes[0]
