@@ -139,7 +139,7 @@ class Color:
     exact: bool = True
     """False for the mean of like shades, as in a photo or a gradient."""
     box: Box | None = None
-    """The largest patch of a flat colour."""
+    """The largest patch, for the main flat colours."""
 
 
 @dataclass(frozen=True, kw_only=True)

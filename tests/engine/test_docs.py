@@ -15,7 +15,14 @@ from readglass.cli.app import app
 from readglass.models.presets import presets
 
 DOCS = Path(__file__).parents[2] / "docs"
-PAGES = ["command-line.md", "library.md", "privacy.md", "settings.md", "vision-models.md"]
+PAGES = [
+    "command-line.md",
+    "library.md",
+    "looking-closer.md",
+    "privacy.md",
+    "settings.md",
+    "vision-models.md",
+]
 GENERATED = re.compile(r"(?s)(<!-- generated [^\n]*-->\n).*?(<!-- end -->)")
 
 

@@ -74,7 +74,8 @@ def ringing(rgb: Pixels) -> int:
     """The levels of unrest beside sharp edges: 0 in a lossless screenshot, 30 in a rough JPEG."""
     height = len(rgb)
     if height > 600:
-        rgb = np.concatenate([rgb[at : at + 48] for at in range(0, height, height // 12)])
+        band = min(48, max(96_000 // rgb.shape[1], 20))
+        rgb = np.concatenate([rgb[at : at + band] for at in range(0, height, height // 12)])
     unrest = strongest_channel(spread(rgb, 3))
     sharp = above(unrest, max(0.4 * unrest.max(), 40))
     near, far = (cv2.dilate(sharp, np.ones((side, side), np.uint8)) for side in (3, 7))
@@ -106,7 +107,9 @@ def inks_of(rgb: Pixels, line: Line) -> list[tuple[int, int, Rgb, Rgb]]:
         box = line.box_of(start, end)
         if not cut(rgb, box).size:
             continue
-        paper = paper_of(rgb, box)
+        corners = cut(rgb, box, 1)[[0, -1], [0, -1]].tolist()
+        is_on_same_paper = runs and all(tuple(corner) == runs[-1][3] for corner in corners)
+        paper = runs[-1][3] if is_on_same_paper else paper_of(rgb, box)
         ink = peak(cut(rgb, box), paper)
         if runs and distance(runs[-1][3], paper) <= 6 and is_same_ink(runs[-1][2], ink, paper):
             start, _, earlier, paper = runs.pop()

@@ -27,6 +27,7 @@ from readglass.results import Color, Palette, TextColor
 MOST_COLORS = 16
 
 _MOST_PAIRS = 12
+_MOST_PLACED = 8
 _LARGE = (
     3_000_000  # Past this many pixels, colours are looked for in a sample, then counted in full.
 )
@@ -38,13 +39,16 @@ Pair = tuple[Rgb, Rgb]
 
 
 def palette_of(image: Image.Image, box: Box, lines: Sequence[Line]) -> Palette:
-    rgb = np.asarray(image if box == (0, 0, *image.size) else image.crop(box))
+    part = image if box == (0, 0, *image.size) else image.crop(box)
+    # Pillow keeps four bytes to a pixel, which is also one number to a pixel.
+    raw = np.frombuffer(part.tobytes("raw", "RGBX"), np.uint8).reshape(part.height, part.width, 4)
+    rgb, numbers = raw[..., :3], raw.view("<u4")[..., 0]
     noise = ringing(rgb)
     lines = [line.shifted(-box[0], -box[1]) for line in lines]
     pairs = _text_pairs(rgb, lines, noise)
     inks = [ink for ink, _ in pairs][:4]
     return Palette(
-        colors=tuple(_colors(rgb, box, lines, inks, noise)),
+        colors=tuple(_colors(numbers, box, lines, inks, noise)),
         text=tuple(
             _text_color(pair, text, shifted(place, *box[:2]))
             for pair, (text, place) in list(pairs.items())[:_MOST_PAIRS]
@@ -117,28 +121,28 @@ def _text_pairs(rgb: Pixels, lines: Sequence[Line], noise: int) -> dict[Pair, tu
 
 
 def _colors(
-    rgb: Pixels, box: Box, lines: Sequence[Line], inks: Sequence[Rgb], noise: int
+    numbers: Pixels, box: Box, lines: Sequence[Line], inks: Sequence[Rgb], noise: int
 ) -> list[Color]:
-    numbers = packed(rgb)
     step = 1 if numbers.size < _LARGE else 3
-    rest = np.ones(numbers[::step, ::step].shape, np.uint8)
+    sample = np.ascontiguousarray(numbers[::step, ::step])
+    rest = np.ones(sample.shape, np.uint8)
     colors = []
     flat = _flat(numbers, inks, noise)
     for colour in flat:
         # Compression scatters a flat colour over its neighbours.
         others = (distance(colour, other) for other in flat if other != colour)
-        if reach := min(noise, 12, (min(others, default=255) - 1) // 2):
-            own = cv2.inRange(rgb, np.array(colour) - reach, np.array(colour) + reach)
-        else:
-            own = (numbers == packed(np.array([colour], np.uint8))[0]).view(np.uint8)
-        rest &= own[::step, ::step] == 0
+        reach = min(noise, 12, (min(others, default=255) - 1) // 2)
+        own = _pixels_of(numbers, colour, reach)
+        rest &= _pixels_of(sample, colour, reach) == 0
         if count := cv2.countNonZero(own):
-            patch = None if colour in inks else shifted(_largest_patch(own), *box[:2])
+            is_fill = colour not in inks or count > 0.05 * numbers.size
+            is_placed = is_fill and len(colors) < _MOST_PLACED
+            patch = shifted(_largest_patch(own), *box[:2]) if is_placed else None
             colors.append(Color(hex=hex_of(colour), share=count / numbers.size, box=patch))
     has_fills = sum(color.share for color in colors) > 0.25
     for line in lines if has_fills else ():
         cut(rest, scaled(line.box, 1 / step), (8 if noise else 1) // step)[:] = 0
-    colors += _blends(rgb[::step, ::step], rest, has_fills)
+    colors += _blends(sample[..., np.newaxis].view(np.uint8)[..., :3], rest, has_fills)
     colors.sort(key=lambda color: -color.share)
     return [
         Color(hex=c.hex, share=round(c.share, 6), exact=c.exact, box=c.box)
@@ -146,19 +150,20 @@ def _colors(
     ]
 
 
+def _pixels_of(numbers: Pixels, colour: Rgb, reach: int) -> Pixels:
+    """A mask of the pixels within `reach` levels of `colour`."""
+    if not reach:
+        return np.equal(numbers, packed(np.array([colour], np.uint8))[0]).view(np.uint8)
+    middle = np.array([*colour, 255.0])
+    return cv2.inRange(numbers[..., np.newaxis].view(np.uint8), middle - reach, middle + reach)
+
+
 def _flat(numbers: Pixels, inks: Sequence[Rgb], noise: int) -> list[Rgb]:
     """The colours of fills, rules and text, which are not steps of a gradient."""
     if numbers.size <= 16:
         return [unpacked(number) for number in np.unique(numbers).tolist()]
-    across, down = (np.zeros(numbers.shape, np.uint8) for _ in range(2))
-    np.equal(numbers[:, 1:], numbers[:, :-1], out=across[:, 1:], casting="unsafe")
-    np.equal(numbers[1:], numbers[:-1], out=down[1:], casting="unsafe")
-    rows, columns = (min(side, _LONG_RUN) for side in numbers.shape)
-    is_flat = _all_around(across & down, 2, 2)
-    if not noise:
-        is_flat |= _all_around(across, 1, columns) | _all_around(down, rows, 1)
-    step = 1 if numbers.size < _LARGE else 3  # Along the rows, so that no thin rule is lost.
-    sample = numbers.ravel()[::step][is_flat.ravel()[::step].view(bool)]
+    sample = _in_flat_places(numbers, with_rules=not noise)
+    step = _step(numbers)
     values, counts = np.unique(sample, return_counts=True)
     order = np.argsort(-counts, kind="stable")[:2000]
     colours = np.array([unpacked(value) for value in values[order].tolist()]).reshape(-1, 3)
@@ -169,13 +174,40 @@ def _flat(numbers: Pixels, inks: Sequence[Rgb], noise: int) -> list[Rgb]:
         apart = np.abs(colours - colours[at]).max(1)
         like = counts[apart <= (8 if noise else 3)]
         is_alone = count >= 0.5 * like.sum() or (not noise and len(like) <= 2)
-        if count >= least and (is_alone or (count == like.max() and count > numbers.size / 10)):
+        if count >= max(least, 6 * (step - 1)) and (
+            is_alone or (count == like.max() and count > numbers.size / 10)
+        ):
             flat.append((int(colours[at][0]), int(colours[at][1]), int(colours[at][2])))
     return list(dict.fromkeys([*flat[:MOST_COLORS], *inks]))
 
 
-def _all_around(mask: Pixels, rows: int, columns: int) -> Pixels:
-    return cv2.erode(mask, np.ones((rows, columns), np.uint8), borderValue=(0,))
+def _step(numbers: Pixels) -> int:
+    """One that does not divide the width meets every row and column, so no thin rule is lost."""
+    steps = (step for step in (17, 19, 23, 29) if numbers.shape[1] % step)
+    return 1 if numbers.size < _LARGE else next(steps, 1)
+
+
+def _in_flat_places(numbers: Pixels, with_rules: bool) -> Pixels:
+    """A sample of the pixels that lie in a patch, or on a long line, of their own colour."""
+    height, width = numbers.shape
+    pixels, step = numbers.ravel(), _step(numbers)
+    own = pixels[::step]
+
+    def holds(*offsets: int) -> Pixels:
+        same = np.ones(len(own), bool)
+        for offset in offsets:
+            other = pixels[offset::step]
+            same[: len(other)] &= own[: len(other)] == other
+            same[len(other) :] = False
+        return same
+
+    is_flat = holds(1, 2, width, width + 1, width + 2, 2 * width, 2 * width + 2)
+    if with_rules:
+        for length, stride in ((width, 1), (height, width)):
+            if run := range(1, min(length, _LONG_RUN), 2):
+                is_flat |= holds(*(stride * n for n in run))
+    sample: Pixels = own[is_flat]
+    return sample
 
 
 def _largest_patch(mask: Pixels) -> Box:
@@ -193,7 +225,7 @@ def _blends(rgb: Pixels, rest: Pixels, has_fills: bool) -> Iterator[Color]:
     share = cv2.countNonZero(rest) / rest.size
     if share < 0.01:
         return
-    step = 1 + int((share * rest.size / 20_000) ** 0.5) // 2 * 2  # Odd, for the sake of stripes.
+    step = 1 + int((share * rest.size / 6000) ** 0.5) // 2 * 2  # Odd, for the sake of stripes.
     sample = rgb[::step, ::step][rest[::step, ::step] > 0]
     if not len(sample):
         return

@@ -28,6 +28,13 @@ def compare_lines(
 ) -> tuple[Frame, list[Edit], Anchors]:
     """The edits to text. The frame comes back marked as redrawn if the text shows that it is."""
     pairs, old, new = _same_text(before, after)
+    # A misread can pair two lines that each lie untouched in their own place.
+    pairs = [
+        (a, b)
+        for a, b in pairs
+        if overlaps(a.box, b.box)
+        or not (frame.is_same(a.box, STILL) and frame.is_same(b.box, STILL))
+    ]
     tight = [
         (a, b) if _has_stayed(frame, a.box, b.box) else (fitted(frame.old, a), fitted(frame.new, b))
         for a, b in pairs

@@ -53,7 +53,7 @@ def look_of(frame: Frame, a: Line, b: Line, offset: Offset) -> Look:
         return Look()
     papers = paper_of(frame.old, a.box), paper_of(frame.new, b.box)
     look = Look() if is_same else _compared(frame, a, b, offset, box, papers)
-    if not look.kind and (frame.noise or frame.redrawn):
+    if not look.kind and (frame.noise or frame.redrawn or look.redrawn):
         colours = _faded_words(frame, a, b, offset, papers)
         return Look("color", colours) if colours else look
     return look
@@ -66,11 +66,13 @@ def _compared(frame: Frame, a: Line, b: Line, offset: Offset, box: Box, papers: 
     wider = abs(width - old_width) - 2 - frame.slack - frame.noise // 8
     is_resized = wider > (0.09 if frame.redrawn else 0) * width
     is_resized |= abs(height - old_height) > 2 + frame.slack + 0.15 * height
-    old, new = cut(frame.old, a.box), cut(frame.new, b.box)
+    old, new, is_one_way = cut(frame.old, a.box), cut(frame.new, b.box), False
     if not frame.redrawn and not is_resized:  # Perhaps only one word has changed.
         x, _, length, _ = cv2.boundingRect(frame.differing(box, offset))
         part = (box[0] + x, box[1], box[0] + x + length, box[3])
-        part = union([part, *(word.box for word in b.words if overlaps(word.box, part))])
+        is_one_way = length > 2 and not frame.noise and _is_one_way(*frame.patches(part, offset, 2))
+        if not is_one_way:
+            part = union([part, *(word.box for word in b.words if overlaps(word.box, part))])
         old, new = frame.patches(part, offset)
     if not old.size or not new.size:
         return Look()
@@ -81,9 +83,7 @@ def _compared(frame: Frame, a: Line, b: Line, offset: Offset, box: Box, papers: 
     inks = _inks(old, new, papers, is_aligned=not frame.redrawn and not is_resized)
     heavier = _gain(_mass(old, papers[0]), _mass(new, papers[1]))
     is_in_place = not is_resized and not frame.redrawn and _has_same_strokes(old, new)
-    is_exact = not frame.noise and not frame.redrawn and not is_resized
-    is_one_way = is_exact and _is_one_way(old, new)
-    if is_exact and is_in_place:
+    if is_in_place and not frame.noise:
         is_recoloured = distance(*inks) > frame.floor + 0.15 * distance(*papers)
         is_recoloured &= is_one_way or bool(colours)
     else:
@@ -135,7 +135,9 @@ def _faded_words(
     if not frame.redrawn:
         shades[1] = shades[0]
     for was, now in zip(a.words, b.words, strict=True):
-        if sum(map(str.isalnum, now.text)) < 4 or not (a.edges and b.edges):
+        is_exact = not frame.noise and not frame.redrawn
+        is_enough = sum(map(str.isalnum, now.text)) >= 4 or (is_exact and not now.text.isascii())
+        if not is_enough or not (a.edges and b.edges):
             continue
         old, new = frame.patches(now.box, offset, 1)
         if frame.redrawn:

@@ -197,6 +197,8 @@ class _Comparison:
         for place, own in blobs(mask, 25):
             box = shifted(place, *b.box[:2])
             edit = repainted(self.frame, box, own, offset)
+            if edit.kind == "color" and own.size <= 2 < min(b.size):
+                continue  # A soft edge, rounded another way.
             if edit.kind == "color" and move != STILL:
                 edit.offset = move
             yield edit
