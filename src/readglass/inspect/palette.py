@@ -28,9 +28,7 @@ MOST_COLORS = 16
 
 _MOST_PAIRS = 12
 _MOST_PLACED = 8
-_LARGE = (
-    3_000_000  # Past this many pixels, colours are looked for in a sample, then counted in full.
-)
+_LARGE = 3_000_000  # Past this many pixels, the shades of photos are taken from a sample.
 _LEAST_PATCH = 64  # Pixels: a status dot counts, however large the screen.
 _LONG_RUN = 16  # No letter has a stroke this long that is all one blend.
 _LOSSY = "The image is compressed or a photo, so its colours may be a few levels off."
@@ -126,7 +124,7 @@ def _colors(
     step = 1 if numbers.size < _LARGE else 3
     sample = np.ascontiguousarray(numbers[::step, ::step])
     rest = np.ones(sample.shape, np.uint8)
-    colors = []
+    colors: list[Color] = []
     flat = _flat(numbers, inks, noise)
     for colour in flat:
         # Compression scatters a flat colour over its neighbours.
@@ -153,7 +151,8 @@ def _colors(
 def _pixels_of(numbers: Pixels, colour: Rgb, reach: int) -> Pixels:
     """A mask of the pixels within `reach` levels of `colour`."""
     if not reach:
-        return np.equal(numbers, packed(np.array([colour], np.uint8))[0]).view(np.uint8)
+        is_equal: Pixels = numbers == packed(np.array([colour], np.uint8))[0]
+        return is_equal.view(np.uint8)
     middle = np.array([*colour, 255.0])
     return cv2.inRange(numbers[..., np.newaxis].view(np.uint8), middle - reach, middle + reach)
 
@@ -183,29 +182,25 @@ def _flat(numbers: Pixels, inks: Sequence[Rgb], noise: int) -> list[Rgb]:
 
 def _step(numbers: Pixels) -> int:
     """One that does not divide the width meets every row and column, so no thin rule is lost."""
-    steps = (step for step in (17, 19, 23, 29) if numbers.shape[1] % step)
-    return 1 if numbers.size < _LARGE else next(steps, 1)
+    primes = (5, 7, 11, 13) if numbers.size < _LARGE else (37, 41, 43, 47)
+    steps = (step for step in primes if numbers.shape[1] % step)
+    return 1 if numbers.size < _LARGE // 4 else next(steps, 1)
 
 
 def _in_flat_places(numbers: Pixels, with_rules: bool) -> Pixels:
     """A sample of the pixels that lie in a patch, or on a long line, of their own colour."""
     height, width = numbers.shape
-    pixels, step = numbers.ravel(), _step(numbers)
-    own = pixels[::step]
-
-    def holds(*offsets: int) -> Pixels:
-        same = np.ones(len(own), bool)
+    pixels = numbers.ravel()
+    shapes = [[1, 2, width, width + 1, width + 2, 2 * width, 2 * width + 2]]
+    for length, stride in ((width, 1), (height, width)) if with_rules else ():
+        shapes.append([stride * n for n in range(1, min(length, _LONG_RUN), 2)])
+    places = np.arange(0, len(pixels), _step(numbers))
+    own, is_flat = pixels[places], np.zeros(len(places), bool)
+    for offsets in filter(None, shapes):
+        left = np.flatnonzero(~is_flat & (places + max(offsets) < len(pixels)))
         for offset in offsets:
-            other = pixels[offset::step]
-            same[: len(other)] &= own[: len(other)] == other
-            same[len(other) :] = False
-        return same
-
-    is_flat = holds(1, 2, width, width + 1, width + 2, 2 * width, 2 * width + 2)
-    if with_rules:
-        for length, stride in ((width, 1), (height, width)):
-            if run := range(1, min(length, _LONG_RUN), 2):
-                is_flat |= holds(*(stride * n for n in run))
+            left = left[pixels[offset:][places[left]] == own[left]]
+        is_flat[left] = True
     sample: Pixels = own[is_flat]
     return sample
 
