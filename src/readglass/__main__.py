@@ -1,3 +1,3 @@
-from readglass.cli import main
+from readglass.cli import program
 
-main()
+program()

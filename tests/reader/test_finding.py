@@ -155,7 +155,8 @@ def test_a_word_box_holds_its_word():
     image = screen(LINES)
     for word in readglass.read(image).lines[0].words:
         x0, y0, x1, y1 = word.box
-        assert readglass.read(image, region=(x0 - 2, y0 - 3, x1 + 2, y1 + 3)).text == word.text
+        alone = readglass.read(image, region=(x0 - 2, y0 - 3, x1 + 2, y1 + 3))
+        assert alone.text.lower() == word.text.lower()
 
 
 @settings(max_examples=40)

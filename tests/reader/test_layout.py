@@ -46,6 +46,12 @@ def test_line_numbers_are_set_apart(shoot):
     assert text_of(image).splitlines() == expected
 
 
+def test_a_line_number_out_of_sequence_is_read_as_it_stands(shoot):
+    numbers = [466, 467, 1042, 469, 470, 471, 472]
+    image = shoot("<pre>" + "".join(f"{n:>4}  total += price\n" for n in numbers) + "</pre>")
+    assert [int(row.split("|")[0]) for row in text_of(image).splitlines()] == numbers
+
+
 def test_ligatures_are_read_as_typed(shoot):
     code = (
         "const same = (a, b) => a === b && a !== null;\nif (size >= 10 || size <= 2) next->run();"
@@ -55,7 +61,7 @@ def test_ligatures_are_read_as_typed(shoot):
 
 
 def test_a_tree_keeps_its_branches(shoot):
-    tree = ".\n├── docs\n│   ├── guide.md\n│   └── index.md\n└── setup.py"
+    tree = "demo\n├── docs\n│   ├── guide.md\n│   └── index.md\n└── setup.py"
     assert text_of(shoot(f"<pre style='line-height:1.15'>{tree}</pre>", ratio=2)) == tree
 
 

@@ -1,11 +1,22 @@
 """The `readglass` command."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
 
 from readglass.cli import output
 from readglass.errors import ReadglassError, UsageError
+
+
+def program() -> None:
+    """`main` in a process of its own, which is mostly starting up and shutting down."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Nothing here uses its threads.
+    gc.set_threshold(50_000)  # Loading libraries makes many objects and little garbage.
+    try:
+        main()
+    finally:
+        gc.freeze()  # Spares a last collection over all of them.
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -91,8 +91,9 @@ def find_lines(edges: Edges, grey: Pixels) -> Found:
 
 def _is_wall(run: _Run, line_height: float) -> bool:
     """Tall with few edges: a border, or at most one large letter."""
-    shortest = 1.4 if run.x1 - run.x0 < 0.25 * run.height else 1.7
-    return run.height > _TALLEST_LINE or (run.height > shortest * line_height and run.count <= 2)
+    if run.x1 - run.x0 < 0.25 * run.height:
+        return run.height > 1.4 * line_height
+    return run.height > _TALLEST_LINE or (run.height > 1.7 * line_height and run.count <= 2)
 
 
 def _is_speck(run: _Run) -> bool:
@@ -147,7 +148,8 @@ def _take_in_marks(
 ) -> Boxes:
     """Let runs grow over their own dots, accents and underscores. Returns the other marks."""
     owners = np.zeros((shape[0], shape[1] // 4 + 1), np.int32)
-    ordered = sorted((run for run in runs if not run.slight), key=lambda run: -run.height)
+    letters = (r for r in runs if not r.slight and (r.count > 4 or r.height < 2.5 * line_height))
+    ordered = sorted(letters, key=lambda run: -run.height)
     # Later claims win: between two lines, a mark is more likely an underscore than an accent.
     for above, below, beside in ((0.3, 0, 0), (0, 0.45, 0.8), (0, 0, 0.8), (0, 0, 0)):
         for number, run in enumerate(ordered, 1):
@@ -250,8 +252,8 @@ def _continues(a: _Run, b: _Run, line_height: float) -> bool:
         return height <= max(large.room(line_height), large.height + 1, usual + 1)
     is_word = small.x1 - small.x0 > 1.5 * small.height
     if small.height < 0.45 * large.height:
-        is_narrow = small.x1 - small.x0 < 0.5 * large.height
-        return height <= 1.25 * large.height and is_narrow and not is_word
+        is_scrap = small.x1 - small.x0 < 0.5 * large.height and small.height < 0.55 * line_height
+        return height <= 1.25 * large.height and is_scrap and not is_word
     if is_word and large.height > 1.45 * max(small.height, 0.9 * line_height):
         return (
             large.x1 - large.x0 > 2.5 * large.height

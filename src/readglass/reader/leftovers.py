@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from readglass.geometry import Box, RowIndex, area, overlaps, padded, union
-from readglass.reader.phrase import Phrase
+from readglass.reader.phrase import FOREIGN, Phrase
 from readglass.reader.runtime import Pixels
 
 _CELL = 8
@@ -21,7 +21,7 @@ def without_grain(strength: Pixels) -> Pixels | None:
     if min(strength.shape) < 4 * _CELL:
         return strength
     is_flat = (_share_above(strength, 1) == 0).view(np.uint8)
-    if is_flat.mean() < 0.01:
+    if is_flat.sum() < min(0.01 * is_flat.size, 60):
         return None
     near_flat = cv2.dilate(is_flat, np.ones((21, 21), np.uint8))
     if near_flat.mean() > 0.8:
@@ -49,9 +49,20 @@ def strength_in(strength: Pixels, box: Box) -> Pixels:
     return strength[max(y0, 0) : y1, max(x0, 0) // 2 : x1 // 2 + 1]
 
 
+def is_on_a_picture(strength: Pixels, phrase: Phrase) -> bool:
+    around = padded(phrase.box, phrase.height // 2, (2 * strength.shape[1], len(strength)))
+    return float(np.mean(strength_in(strength, around) <= 2)) < (
+        0.2 if phrase.sure_letters > 3 else 0.55
+    )
+
+
 def doubtful(phrases: list[Phrase]) -> set[Phrase]:
     """Those that read badly, and those that a tilt has cut into steps."""
-    found = {phrase for phrase in phrases if phrase.doubt > 0.25 and len(phrase.glyphs) > 3}
+    found = {
+        phrase
+        for phrase in phrases
+        if phrase.doubt > 0.25 and (len(phrase.glyphs) > 3 or FOREIGN in phrase.text)
+    }
     wordy = [phrase for phrase in phrases if phrase.sure_letters >= 2]
     index = RowIndex([phrase.box for phrase in wordy])
     for a in wordy:

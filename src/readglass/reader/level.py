@@ -55,19 +55,21 @@ def _best_framed(grey: Pixels, box: Box) -> Phrase:
         if not as_text.doubt and not _ICON_IN_A_WORD.search(as_text.text):
             best = as_text
     x0, y0, x1, y1 = box
-    if not (best.doubt or ICON in best.text) or FOREIGN in best.text or x1 - x0 < 0.3 * (y1 - y0):
+    if not _is_flawed(best) or x1 - x0 < 0.3 * (y1 - y0):
         return best
     _, top, _, bottom = ink_rows(grey, box)
     room = max(1, round(0.12 * (bottom - top)))
     for frame in dict.fromkeys([(x0, top, x1, bottom), (x0, top - room, x1, bottom + room)]):
-        if frame != box and (best.doubt or ICON in best.text):
+        if frame != box and _is_flawed(best):
             other = recognise(grey, frame)
-            if (
-                other.sure_letters > best.sure_letters + (ICON in best.text)
-                and other.doubt <= best.doubt
-            ):
+            gain = other.sure_letters - best.sure_letters - (ICON in best.text)
+            if gain > (0 if other.doubt <= best.doubt else 2 + 0.2 * best.sure_letters):
                 best = other
     return best
+
+
+def _is_flawed(phrase: Phrase) -> bool:
+    return ICON in phrase.text or (phrase.doubt > 0 and FOREIGN not in phrase.text)
 
 
 def _read_alone(grey: Pixels, phrase: Phrase, trust_more: bool) -> Phrase:

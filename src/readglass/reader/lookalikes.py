@@ -10,7 +10,11 @@ _SURE = 0.95
 _RULES = [
     (re.compile(pattern, re.ASCII), dict(zip(seen, meant, strict=True)))
     for pattern, seen, meant in (
-        (r"(?:\b|(?<=\d))[OlS](?=\d{2,}\b)|(?<=\d\d)[OlS](?=\d*\b)", "OlS", "015"),
+        (
+            r"(?:\b|(?<=\d))[OlS](?=\d{2,}\b)|(?<=\d\d)S(?=\d*\b)|(?<=[\d$])[Ol](?=\d*\b)",
+            "OlS",
+            "015",
+        ),
         (r"\b0(?=[a-z]*[g-wyz][a-z]*\b)(?=[a-z]{2})", "0", "O"),
         (r"(?<=[A-Z])l(?=[A-Z]+\b)|\bl(?=[A-Z]{2,}\b)|(?<=[A-Z]{3})l\b", "l", "I"),
         (r"(?<=[a-z])I(?=[a-z]{0,1}\b)", "I", "l"),

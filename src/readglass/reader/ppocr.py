@@ -12,7 +12,6 @@ from readglass.reader.phrase import Glyph
 from readglass.reader.runtime import Floats, Network, Pixels, network, ppocr_model
 
 _STRIP_HEIGHT = 48
-_SQUEEZE = 0.8
 _DETECTOR_PIXELS = 640_000
 """The most that the detector is given at once. Its memory and time go with this."""
 
@@ -27,11 +26,11 @@ def load_detector() -> Network:
     return network(ppocr_model("PP-OCRv6_det_small.onnx"), threads=0)
 
 
-def recognise(rgb: Pixels, box: Box) -> list[Glyph]:
-    """The glyphs of the level line whose ink fills `box`."""
+def recognise(rgb: Pixels, box: Box, squeeze: float = 1) -> list[Glyph]:
+    """The glyphs of the level line whose ink fills `box`. Narrowing it saves time."""
     model, classes = load_recogniser()
     x0, y0, x1, y1 = padded(box, max(2, round((box[3] - box[1]) * 0.2)), rgb.shape[1::-1])
-    width = max(24, round((x1 - x0) * _STRIP_HEIGHT / (y1 - y0) * _SQUEEZE / 8) * 8)
+    width = max(24, round((x1 - x0) * _STRIP_HEIGHT / (y1 - y0) * squeeze / 8) * 8)
     frames = model(_as_input(rgb[y0:y1, x0:x1], width, _STRIP_HEIGHT))[0][0]
     return decode(frames, classes, x0, (x1 - x0) / len(frames))
 

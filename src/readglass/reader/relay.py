@@ -14,6 +14,9 @@ from readglass.reader.phrase import FOREIGN, Glyph, Phrase, trimmed
 from readglass.reader.runtime import Pixels
 
 _TOO_DOUBTFUL = 0.2
+_CJK_SQUEEZE = 0.8
+"""Square characters stay legible when narrowed. Latin letters would not."""
+_NARROW = "Ifijlrt1"
 _LATIN_RUN = re.compile(f"[^{FOREIGN}]+")
 _FULL_WIDTH = dict(zip(",;:?!()", "，；：？！（）", strict=True))
 _WIDE = re.compile(f"[{CJK}]")
@@ -56,7 +59,10 @@ def _with_foreign_text(phrase: Phrase, rgb: Pixels) -> list[Glyph]:
         x1 = min(x1, round(kept[-1].left + 2 * height))
 
     glyphs = [glyph for run in kept for glyph in run.glyphs]
-    for glyph in ppocr.recognise(rgb, (x0, y0, max(x1, x0 + 1), y1)):
+    theirs = ppocr.recognise(rgb, (x0, y0, max(x1, x0 + 1), y1), _CJK_SQUEEZE)
+    for run in kept:
+        glyphs += _missed_at_ends(run, theirs, height)
+    for glyph in theirs:
         slack = (-0.3 if _WIDE.match(glyph.text) else 0.25) * height
         if glyph.text != " " and not any(r.left - slack < glyph.x < r.right + slack for r in kept):
             glyphs.append(_checked(glyph, phrase))
@@ -73,6 +79,17 @@ def _sure_runs(phrase: Phrase) -> Iterator[_Kept]:
             left = -inf if match.start() == 0 else run[0].x - margin
             right = inf if match.end() == len(phrase.glyphs) else run[-1].x + margin
             yield _Kept([glyph for glyph in run if glyph.text != " "], left, right)
+
+
+def _missed_at_ends(run: _Kept, theirs: list[Glyph], height: int) -> Iterator[Glyph]:
+    """A narrow letter that touches Chinese can pass for one of its strokes."""
+    near = [g for g in theirs if run.left - 0.25 * height < g.x < run.right + 0.25 * height]
+    near = [glyph for glyph in near if glyph.text.isascii() and glyph.text != " "]
+    text, ours = ("".join(glyph.text for glyph in glyphs) for glyphs in (near, run.glyphs))
+    if run.left > -inf and text[1:3] == ours[:2] != text[:2] and text[0] in _NARROW:
+        yield near[0]._replace(x=run.left + 0.1 * height)
+    if run.right < inf and text[-3:-1] == ours[-2:] != text[-2:] and text[-1] in _NARROW:
+        yield near[-1]._replace(x=run.right - 0.1 * height)
 
 
 def _checked(glyph: Glyph, phrase: Phrase) -> Glyph:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from readglass.geometry import Box, RowIndex, area, overlap_area
+from readglass.geometry import Box, RowIndex, area, overlap_area, overlaps
 from readglass.reader import general, leftovers
 from readglass.reader.codes import read_codes
 from readglass.reader.edges import edge_strength, find_edges, to_grey
@@ -53,7 +53,11 @@ def survey(rgb: Pixels) -> Survey:
     ]
     codes = read_codes(grey, pictures + blots)
     for picture in pictures:
-        phrases = _merged(phrases, general.read_area(rgb, picture), doubtful)
+        inside = (phrase for phrase in phrases if overlaps(phrase.box, picture))
+        on_it = {phrase for phrase in inside if leftovers.is_on_a_picture(strength, phrase)}
+        # Any texture holds a few things that look like letters.
+        phrases = [p for p in phrases if p not in on_it or p.sure_letters > 3]
+        phrases = _merged(phrases, general.read_area(rgb, picture), doubtful | on_it)
     for code in codes:
         phrases = [p for p in phrases if overlap_area(p.box, code.box) < 0.5 * area(p.box)]
 
@@ -132,17 +136,23 @@ def _merged(ours: list[Phrase], theirs: list[Phrase], doubtful: set[Phrase]) -> 
     index, added, replaced = RowIndex(boxes), [], set()
     for phrase in theirs:
         box = phrase.outline or phrase.box
+        touching = [ours[n] for n in index.touching(box)]
         under = [
             ours[n]
-            for n in index.beside(box)
+            for n in index.touching(box)
             if overlap_area(boxes[n], box) > 0.4 * min(area(boxes[n]), area(box))
         ]
-        sure = sum(other.sure_letters for other in under if other not in doubtful)
-        is_cut = any(
-            max(box[0] - other.box[0], other.box[2] - box[2]) > 2 * other.height for other in under
-        )
-        is_broken = len(under) > 1 and phrase.sure_letters > sure
-        if not is_cut and (is_broken or phrase.sure_letters > 1.15 * sure):
+        if _is_better(phrase, [other for other in under if other not in doubtful]):
             added.append(phrase)
-            replaced.update(under)
+            replaced.update(under, doubtful.intersection(touching))
     return [phrase for phrase in ours if phrase not in replaced] + added
+
+
+def _is_better(phrase: Phrase, ours: list[Phrase]) -> bool:
+    x0, y0, x1, y1 = phrase.outline or phrase.box
+    if any(max(x0 - other.box[0], other.box[2] - x1) > 2 * other.height for other in ours):
+        return False  # The area's edge cut through a line that we have whole.
+    sure = sum(other.sure_letters for other in ours)
+    if y1 - y0 > 2.5 * phrase.height:  # The box of a tilted line also covers pieces of others.
+        return phrase.sure_letters > max((other.sure_letters for other in ours), default=0)
+    return phrase.sure_letters > (sure if len(ours) > 1 else 1.15 * sure)

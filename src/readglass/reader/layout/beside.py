@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from readglass.geometry import union
 from readglass.reader.layout.gutter import is_gutter
 from readglass.reader.layout.region import Region
-from readglass.reader.layout.rows import into_rows, is_mono
+from readglass.reader.layout.rows import font_of, into_rows, is_mono
 from readglass.reader.phrase import Phrase
 
 _TABLE_ROWS = 4
@@ -87,11 +87,13 @@ def _are_apart(
 ) -> bool:
     if steps.count(None) == len(steps) and not walled:
         return False  # They take turns, as chat bubbles do.
-    if steps.count(True) >= max(4 * steps.count(False), min(3, len(steps)), 0.4 * len(steps)):
-        return False
     (rows, fewer), (most_rows, more) = sorted(
         ((len(into_rows(side)), side) for side in (left, right)), key=lambda pair: pair[0]
     )
+    if font_of(more) and font_of(fewer) is False and rows < 0.8 * most_rows:
+        return True  # A sidebar beside code.
+    if steps.count(True) >= max(4 * steps.count(False), min(3, len(steps)), 0.4 * len(steps)):
+        return False
     aligned = _aligned(fewer, more, region.height)
     if is_mono(left) and is_mono(right) and not walled:
         return aligned < 0.6

@@ -58,7 +58,7 @@ def _block(
     joined = [_on_grid(row, pitch) if row else None for row in rows]
     left = min((origin for _, origin in filter(None, joined)), default=0)
     steps = [b - a for a, b in pairwise(middles)]
-    step = median(s for s in steps if s < 1.4 * min(steps) + 3) if steps else 1
+    step = median(s for s in steps if s < 1.7 * min(steps) + 1) if steps else 1
     laid_out: list[Row] = []
     above = ""
     for number, placed, rise in zip(numbers, joined, [0, *steps], strict=True):

@@ -42,10 +42,11 @@ def split_off_number(row: list[Phrase]) -> tuple[Phrase, list[Phrase]]:
 
 
 def mended(before: Phrase | None, number: Phrase | None, after: Phrase | None) -> Phrase | None:
-    """`number`, put right if it was misread and its neighbours leave one possibility."""
+    """`number`, put right if it is in doubt and its neighbours leave one possibility."""
     if not (before and number and after and _is_number(before.text)):
         return number
-    if after.text != str(int(before.text) + 2):
+    is_sure = _is_number(number.text) and min(glyph.score for glyph in number.glyphs) > 0.95
+    if is_sure or after.text != str(int(before.text) + 2):
         return number
     digits, (x0, _, x1, _) = str(int(before.text) + 1), number.box
     step = (x1 - x0) / len(digits)

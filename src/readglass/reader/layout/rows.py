@@ -37,6 +37,12 @@ def is_mono(phrases: Iterable[Phrase]) -> bool:
     return votes > 0.75 * total
 
 
+def font_of(phrases: Iterable[Phrase]) -> bool | None:
+    """Whether they are monospace, or None if they are too short to tell."""
+    telling = [p for p in phrases if p.latin_letters > (3 if abs(p.mono - 0.5) > 0.4 else 8)]
+    return is_mono(telling) if telling else None
+
+
 def into_rows(phrases: Iterable[Phrase]) -> list[list[Phrase]]:
     """Top to bottom, and each row from left to right."""
     rows: list[list[Phrase]] = []

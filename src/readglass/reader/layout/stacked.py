@@ -6,7 +6,7 @@ from statistics import median
 
 from readglass.geometry import union
 from readglass.reader.layout.region import Region
-from readglass.reader.layout.rows import Span, into_rows, is_mono, merged, spans_of
+from readglass.reader.layout.rows import Span, font_of, into_rows, merged, spans_of
 from readglass.reader.phrase import Phrase
 
 
@@ -35,11 +35,11 @@ def _goes_on(region: Region, part: list[Phrase], above: list[Phrase], below: lis
     """Whether a border is only the edge of a row: in a table, or a highlighted one anywhere."""
     rows, height = (len(into_rows(above)), len(into_rows(below))), region.height
     space = min(p.box[1] for p in below) - max(p.box[3] for p in above)
-    if _font(part[-20:]) and _font(below) is not False and space < 1.5 * height:
+    if font_of(part[-20:]) and font_of(below) is not False and space < 1.5 * height:
         return True
     upper, lower = spans_of(part[-60:]), spans_of(below)
     if len(upper) == len(lower) == 1:
-        return min(rows) == 1 and _font(above) == _font(below) and space < 2 * height
+        return min(rows) == 1 and font_of(above) == font_of(below) and space < 2 * height
     if min(rows) > 5:
         return False
     return _have_same_columns(upper, lower, height) or (
@@ -99,13 +99,13 @@ class _Group:
     def __init__(self, band: list[Phrase]) -> None:
         self.phrases = list(band)
         self.spans = spans_of(band)
-        self.mono = _font(band)
+        self.mono = font_of(band)
         self.bands = 1
         self.has_panes = len(into_rows(band)) > 2
         self.bottom = max(phrase.box[3] for phrase in band)
 
     def take(self, band: list[Phrase], height: float) -> bool:
-        own, mono = spans_of(band), _font(band)
+        own, mono = spans_of(band), font_of(band)
         spans = merged(self.spans + own, 3)
         space = (min(phrase.box[1] for phrase in band) - self.bottom) / height
         if self.mono and mono is not False and space < 6:
@@ -130,9 +130,3 @@ class _Group:
             return self.bands > 1 and space < 2
         # A toolbar shares a gap or two with whatever is under it.
         return self.bands > 1 or len(spans) >= 0.7 * min(len(self.spans), max(len(own), 2))
-
-
-def _font(band: list[Phrase]) -> bool | None:
-    """Whether it is monospace, or None if it is too short to tell."""
-    telling = [phrase for phrase in band if phrase.latin_letters > 3]
-    return is_mono(telling) if telling else None
