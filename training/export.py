@@ -61,8 +61,6 @@ def export(checkpoint: Path, out: Path) -> None:
             # Full 8-bit weights overflow on x86 processors without VNNI.
             reduce_range=True,
         )
-        if os.environ.get("KEEP"):
-            onnx.save(onnx.load(floats), "/tmp/floats.onnx")
     quantised = onnx.load(out)
     onnx.helper.set_model_props(quantised, {"classes": "\n".join(["", *CLASSES[1:]])})
     onnx.save(quantised, out)

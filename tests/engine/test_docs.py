@@ -112,6 +112,31 @@ def test_the_examples_run(page, cli, configured, shot, home, tmp_path, monkeypat
                 assert cli(*shlex.split(line)[1:])[0] == 0, line
 
 
+@pytest.mark.parametrize("name", ["README.md", "README.zh.md"])
+def test_the_readme_examples_run(name, cli, configured, shot, tmp_path, monkeypatch):
+    for copy in ("shot.png", "before.png", "after.png"):
+        shutil.copy(shot, tmp_path / copy)
+    monkeypatch.chdir(tmp_path)
+    text = (DOCS.parent / name).read_text("utf-8")
+    lines = re.findall(r"(?m)^readglass (?:read|ask|find|diff|colors) .*", text)
+    assert len(lines) == 5
+    for line in lines:
+        assert cli(*shlex.split(line, comments=True)[1:])[0] == 0, line
+    exec(re.search(r"(?s)```python\n(.*?)```", text)[1], {})
+
+
+def test_every_link_leads_somewhere():
+    for page in [*DOCS.glob("*.md"), *DOCS.parent.glob("*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = page.parent / (path or page.name)
+            assert target.exists(), (page.name, path)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8"))
+                assert anchor in [
+                    re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings
+                ]
+
+
 if __name__ == "__main__":
     for name in REFERENCES:
         (DOCS / name).write_text(regenerated(name), "utf-8")

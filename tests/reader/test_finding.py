@@ -125,6 +125,14 @@ def test_chinese_mixed_with_english(shoot):
     assert lines_of(shoot("<br>".join(lines), ratio=2)) == lines
 
 
+@pytest.mark.parametrize("ratio", [1, 2, 3])
+def test_short_chinese_labels_are_read_whole(shoot, ratio):
+    labels = ["确定", "完善", "下一步", "状态", "音量", "二级", "名称", "日志", "今天", "重置"]
+    style = "display:inline-block;width:60px;margin:10px;padding:6px;border:1px solid #bbb"
+    image = shoot("".join(f"<span style='{style}'>{label}</span>" for label in labels), ratio=ratio)
+    assert lines_of(image) == labels
+
+
 def test_accents_and_symbols(shoot):
     lines = ["Grüße aus Köln, très tôt à Noël", "El niño pagó 25 € → 30 °C"]
     assert lines_of(shoot("<br>".join(lines), ratio=2)) == lines

@@ -240,8 +240,12 @@ def _continues(a: _Run, b: _Run, line_height: float) -> bool:
         return False
     height = max(a.y1, b.y1) - min(a.y0, b.y0)
     width = max(a.x1, b.x1) - min(a.x0, b.x0)
-    if gap < 0 and width < line_height and height < 1.15 * line_height:
-        return True  # The top and the bottom of one lone character.
+    is_stacked = (
+        gap < -0.3 * min(a.x1 - a.x0, b.x1 - b.x0)
+        and height <= a.height + b.height + 0.15 * line_height
+    )
+    if is_stacked and width < 5 * line_height and height < 1.25 * line_height:
+        return True  # The top and the bottom of a lone digit, or of a short word in Chinese.
     if large.slight:
         return height < 0.8 * line_height
     if small.slight:

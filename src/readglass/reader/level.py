@@ -1,7 +1,7 @@
 """Reads one box of level text, and splits it at icons, borders and wide gaps."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 import cv2
@@ -17,7 +17,7 @@ _PHRASE_GAP = 0.95
 """In line heights. Between words of proportional text, a wider gap parts two cells or labels."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Attempt:
     """What one box turned out to hold."""
 
@@ -35,7 +35,7 @@ def read_box(grey: Pixels, box: Box, walls: list[Box]) -> Attempt:
     attempt = Attempt(box, icons=whole.text.count(ICON))
     parts = _parts(whole, walls)
     if parts == [whole.glyphs] and whole.doubt < 0.1:
-        attempt.phrases.append(whole)
+        attempt.phrases.append(_without_slack(whole))
         return attempt
     for glyphs in parts:
         phrase = Phrase(glyphs, _snug_box(grey, whole, glyphs), whole.mono)
@@ -44,6 +44,19 @@ def read_box(grey: Pixels, box: Box, walls: list[Box]) -> Attempt:
             phrase = _read_alone(grey, phrase, trust_more=is_crowded)
         attempt.phrases.append(phrase)
     return attempt
+
+
+def _without_slack(phrase: Phrase) -> Phrase:
+    """A speck beside a line widens its box, and could close the gap to the next column."""
+    (x0, y0, x1, y1), first, last = phrase.box, phrase.glyphs[0], phrase.glyphs[-1]
+    slack = 0.75 * phrase.height
+    left = max(x0, round(first.x - slack)) if first.text.isalnum() else x0
+    right = min(x1, round(last.x + slack)) if last.text.isalnum() else x1
+    return (
+        phrase
+        if (left, right) == (x0, x1) or left >= right
+        else replace(phrase, box=(left, y0, right, y1))
+    )
 
 
 def _best_framed(grey: Pixels, box: Box) -> Phrase:

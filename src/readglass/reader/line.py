@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Self
 from readglass.geometry import Box, padded, shifted
 
 CJK = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef"
-UNSURE_BELOW = 0.7
+UNSURE_BELOW = 0.9
 
 _WORD = re.compile(f"[{CJK}]|[^\\s{CJK}]+")
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from readglass.reader.phrase import Phrase
 
-_SURE = 0.95
+_SURE = 0.99
 # Each pattern matches one character, and is followed by what that character may stand for.
 _RULES = [
     (re.compile(pattern, re.ASCII), dict(zip(seen, meant, strict=True)))
@@ -20,16 +20,14 @@ _RULES = [
         (r"(?<=[a-z])I(?=[a-z]{0,1}\b)", "I", "l"),
     )
 ]
-# Some fonts draw the x of a hexadecimal number as a times sign.
-_HEX_X = re.compile(r"(?<=\b0)×(?=[0-9A-Fa-f]{2,}\b)")
-_ANY = re.compile("[OlS0I×]")
+# However sure the shape. Some fonts draw 0x with a times sign, and no ě follows a vowel.
+_ALWAYS = re.compile(r"(?:(?<=\b[0O])×|\bO(?=[x×]))(?=[x×]?[0-9A-Fa-f]{2,}\b)|(?<=[aeiou])ě")
+_ALWAYS_MEANS = {"×": "x", "O": "0", "ě": "ë"}
 
 
 def settled(phrase: Phrase) -> Phrase:
     """A character that was changed keeps its score, so any doubt is still shown."""
-    if not _ANY.search(phrase.text):
-        return phrase
-    changes = {match.start(): "x" for match in _HEX_X.finditer(phrase.text)}
+    changes = {m.start(): _ALWAYS_MEANS[m[0]] for m in _ALWAYS.finditer(phrase.text)}
     if min(glyph.score for glyph in phrase.glyphs) < _SURE:
         for pattern, meanings in _RULES:
             for match in pattern.finditer(phrase.text):

@@ -7,12 +7,14 @@ from itertools import pairwise
 from typing import NamedTuple, Self
 
 from readglass.geometry import Box, shifted
-from readglass.reader.line import UNSURE_BELOW, Line
+from readglass.reader.line import Line
 
 ICON = "\ufffc"
 """Stands for ink that is no text."""
 FOREIGN = "\ufffd"
 """Stands for text outside the screen recogniser's alphabet."""
+POOR_SCORE = 0.7
+"""Under this, a glyph is worth reading another way."""
 _LATIN_LETTER = re.compile("[A-Za-z]")
 
 
@@ -58,9 +60,9 @@ class Phrase:
 
     @cached_property
     def doubt(self) -> float:
-        """The share of glyphs that are unsure or foreign."""
+        """The share of glyphs that read poorly or are foreign."""
         scores = [g.score * (g.text != FOREIGN) for g in self.glyphs if g.text not in (" ", ICON)]
-        return sum(score < UNSURE_BELOW for score in scores) / len(scores) if scores else 1
+        return sum(score < POOR_SCORE for score in scores) / len(scores) if scores else 1
 
     def shifted(self, dx: int, dy: int) -> Self:
         return replace(

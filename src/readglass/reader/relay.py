@@ -9,8 +9,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from readglass.reader import ppocr
-from readglass.reader.line import CJK, UNSURE_BELOW
-from readglass.reader.phrase import FOREIGN, Glyph, Phrase, trimmed
+from readglass.reader.line import CJK
+from readglass.reader.phrase import FOREIGN, POOR_SCORE, Glyph, Phrase, trimmed
 from readglass.reader.runtime import Pixels
 
 _TOO_DOUBTFUL = 0.2
@@ -117,7 +117,7 @@ def _with_unread_marked(glyphs: list[Glyph], phrase: Phrase) -> list[Glyph]:
     for word in phrase.glyphs:
         if word.text == FOREIGN and word.score > 0.98 and word.reach > 1.2 * phrase.height:
             under = [glyph for glyph in glyphs if abs(glyph.x - word.x) <= word.reach]
-            if not under or _mean_score(under) < UNSURE_BELOW:
+            if not under or _mean_score(under) < POOR_SCORE:
                 glyphs = [glyph for glyph in glyphs if glyph not in under]
                 glyphs.append(word._replace(score=0))
     return sorted(glyphs, key=lambda glyph: glyph.x)

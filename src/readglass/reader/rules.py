@@ -30,11 +30,16 @@ def _level_rules(sample: Pixels, text: list[Box], shortest: float) -> list[Box]:
     if min(sample.shape) < 2:
         return []
     is_edge = (cv2.absdiff(sample[1:], sample[:-1]) > _FAINTEST).view(np.uint8)
+    # Along a rule the colour holds, which in a photo it does not. Closing bridges crossings.
+    is_even = (cv2.absdiff(sample[1:, 1:], sample[1:, :-1]) <= _FAINTEST).view(np.uint8)
+    is_edge[:, 1:] &= is_even
+    is_edge = np.asarray(
+        cv2.morphologyEx(is_edge, cv2.MORPH_CLOSE, np.ones((1, 3), np.uint8)), np.uint8
+    )
     for x0, y0, x1, y1 in text:
         is_edge[max(y0 - 1, 0) : y1, max(x0, 0) // _STEP : x1 // _STEP + 1] = 0
     along = np.ones((1, max(3, round(shortest / _STEP)) | 1), np.uint8)
     long = cv2.morphologyEx(is_edge, cv2.MORPH_OPEN, along)
-    # Bridge the places where another rule crosses.
     long = cv2.dilate(long, np.ones((1, 3), np.uint8))
     outlines, _ = cv2.findContours(long, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     boxes = map(cv2.boundingRect, outlines)

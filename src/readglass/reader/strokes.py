@@ -31,7 +31,8 @@ def along_strokes(marks: Boxes, grey: Pixels, line_height: float) -> Boxes:
     stretched[:, 0] = np.minimum(marks[:, 0], columns[:, longest] - left).clip(0)
     stretched[:, 2] = np.maximum(marks[:, 2], columns[:, longest] + right).clip(0, width)
     stretched = stretched[np.abs(stretched - marks).sum(1) < longest - 2]
-    return stretched.take(np.argsort(stretched[:, 0], kind="stable"), axis=0)
+    ordered: Boxes = stretched[np.argsort(stretched[:, 0], kind="stable")]
+    return ordered
 
 
 def across_crossings(pieces: Boxes, grey: Pixels, letter_height: float) -> Boxes:

@@ -14,6 +14,7 @@ from readglass.reader.phrase import FOREIGN, Phrase
 from readglass.reader.relay import needs_relay, relay
 from readglass.reader.rules import Rules, find_rules
 from readglass.reader.runtime import Pixels, in_parallel
+from readglass.reader.short_words import regathered
 
 
 @dataclass
@@ -33,7 +34,7 @@ def survey(rgb: Pixels) -> Survey:
     if on_flat_ground is None:
         return _as_photo(rgb, grey)
     found = find_lines(find_edges(on_flat_ground), grey)
-    attempts = _without_rivals(_attempts(grey, strength, found))
+    attempts = _without_rivals(regathered(_attempts(grey, strength, found), grey))
     look_again(attempts, grey, found.line_height)
     phrases = [p for a in attempts for p in a.phrases if _stands_out(p, strength)]
     if leftovers.is_tilted(strength, phrases):
@@ -133,7 +134,7 @@ def _is_text(phrase: Phrase) -> bool:
 def _merged(ours: list[Phrase], theirs: list[Phrase], doubtful: set[Phrase]) -> list[Phrase]:
     """Let the general path's phrases stand where they say more than the fast path's did."""
     boxes = [phrase.outline or phrase.box for phrase in ours]
-    index, added, replaced = RowIndex(boxes), [], set()
+    index, added, replaced = RowIndex(boxes), [], set[Phrase]()
     for phrase in theirs:
         box = phrase.outline or phrase.box
         touching = [ours[n] for n in index.touching(box)]

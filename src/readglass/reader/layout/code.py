@@ -104,6 +104,8 @@ def _on_grid(row: list[Phrase], pitch: float) -> tuple[Phrase, float]:
             if glyph.text == " ":
                 spaced = True
                 continue
+            if glyphs and glyph.text == glyphs[-1].text and glyph.x - glyphs[-1].x < 0.4 * pitch:
+                continue  # One character, at the end of one phrase and the start of the next.
             if glyphs and (spaced or glyph.x - glyphs[-1].x > 1.7 * pitch):
                 glyphs += _between(glyphs[-1], glyph, spaced, pitch)
             glyphs.append(glyph)
@@ -137,7 +139,7 @@ def _between(a: Glyph, b: Glyph, spaced: bool, pitch: float) -> list[Glyph]:
     """The cells between two glyphs. Where the grid is unclear, the recogniser decides."""
     cells = (b.x - a.x) / pitch - 1 - _overhang(a) - _overhang(b)
     is_wide = _overhang(a) or _overhang(b)
-    if cells < (1.6 if is_wide else 0.3 if spaced else 0.75):
+    if cells < (1.6 if is_wide else 0.2 if spaced else 0.75):
         count = int(bool(is_wide and spaced))
     else:
         count = max(1, round(cells))
