@@ -89,6 +89,20 @@ def find_lines(edges: Edges, grey: Pixels) -> Found:
     return Found(boxes, [tuple(box) for box in pieces[is_wall].tolist()], line_height)
 
 
+def find_again(edges: Edges, grey: Pixels, box: Box) -> list[Box]:
+    """The lines in `box` once the icons and borders that made it too tall are left out."""
+    x0, y0, x1, y1 = edges.pieces.T
+    pieces = edges.pieces[(x0 >= box[0]) & (x1 <= box[2]) & (y0 >= box[1]) & (y1 <= box[3])]
+    rows = np.arange(box[1], box[3])
+    ink = (pieces[:, 2] - pieces[:, 0]) @ ((pieces[:, 1:2] <= rows) & (rows < pieces[:, 3:4]))
+    core = rows[ink >= 0.5 * ink.max()]
+    room = 0.45 * len(core)
+    letters = pieces[(pieces[:, 1] >= core[0] - room) & (pieces[:, 3] <= core[-1] + 1 + room)]
+    if len(letters) in (0, len(pieces)):
+        return []
+    return find_lines(Edges(letters, 0.8 * len(core)), grey).lines
+
+
 def _is_wall(run: _Run, line_height: float) -> bool:
     """Tall with few edges: a border, or at most one large letter."""
     if run.x1 - run.x0 < 0.25 * run.height:

@@ -51,9 +51,9 @@ def strength_in(strength: Pixels, box: Box) -> Pixels:
 
 def is_on_a_picture(strength: Pixels, phrase: Phrase) -> bool:
     around = padded(phrase.box, phrase.height // 2, (2 * strength.shape[1], len(strength)))
-    return float(np.mean(strength_in(strength, around) <= 2)) < (
-        0.2 if phrase.sure_letters > 3 else 0.55
-    )
+    # JPEG leaves no pixel flat among small, close lines.
+    level, least = (8, 0.2) if len(phrase.glyphs) > 3 and phrase.height < 22 else (2, 0.33)
+    return float(np.mean(strength_in(strength, around) <= level)) < least
 
 
 def doubtful(phrases: list[Phrase]) -> set[Phrase]:

@@ -29,6 +29,13 @@ class Attempt:
     def sure_letters(self) -> int:
         return sum(phrase.sure_letters for phrase in self.phrases)
 
+    @property
+    def is_muddled(self) -> bool:
+        """Text broken up by icons and bars, as comes of a box that is too tall for it."""
+        x0, y0, x1, y1 = self.box
+        strays = self.icons + sum(glyph.text in "|│" for p in self.phrases for glyph in p.glyphs)
+        return strays > 1 and self.sure_letters < 5 * strays and x1 - x0 > 2 * (y1 - y0)
+
 
 def read_box(grey: Pixels, box: Box, walls: list[Box]) -> Attempt:
     whole = _best_framed(grey, box)

@@ -25,17 +25,19 @@ def regathered(attempts: list[Attempt], grey: Pixels) -> list[Attempt]:
         box = _ink_around(grey, attempts[n].box) if standing[n] is attempts[n] else None
         if box is None:
             continue
-        parts = [standing[m] for m in {n, *index.touching(box)}]
-        parts = [
-            part for part in parts if part is attempts[n] or _share_inside(part.box, box) > 0.25
-        ]
+        near = (standing[m] for m in index.touching(box))
+        parts = {attempts[n]} | {
+            part
+            for part in near
+            if overlap_area(part.box, box) > 0.15 * min(area(part.box), area(box))
+        }
         reach = padded(box, box[3] - box[1], (grey.shape[1], len(grey)))
         if any(_share_inside(part.box, reach) < 0.9 for part in parts):
             continue
         box = union([box, *(part.box for part in parts if part in wholes)])
         whole = read_box(grey, box, [])
         latin = sum(part.sure_letters for part in parts if not _is_foreign(part))
-        if _is_foreign(whole) and whole.sure_letters >= latin - 2:
+        if _is_foreign(whole) and not whole.is_muddled and whole.sure_letters >= latin - 2:
             wholes.add(whole)
             for m in {n, *index.touching(reach)}:
                 standing[m] = whole if standing[m] in parts else standing[m]
@@ -67,9 +69,13 @@ def _ink_around(grey: Pixels, piece: Box) -> Box | None:
     own = crop[local[1] : local[3], local[0] : local[2]]
     contrast = max(paper - int(own.min()), int(own.max()) - paper)
     ink = np.abs(crop.astype(np.int16) - paper) > 0.4 * contrast
-    stats = cv2.connectedComponentsWithStats(ink.view(np.uint8))[2][1:, :4].tolist()
-    strokes = [(x, y, x + w, y + h) for x, y, w, h in stats if h < 2.6 * size and y + h < len(crop)]
-    # Not the frame of the button that it stands on.
+    stats = cv2.connectedComponentsWithStats(ink.view(np.uint8))[2][1:].tolist()
+    # Not the frame of the button that it stands on, nor of the one beside it.
+    strokes = [
+        (x, y, x + w, y + h)
+        for x, y, w, h, inked in stats
+        if h < 2.6 * size and y + h < len(crop) and inked > 0.15 * w * h
+    ]
     strokes = [s for s in strokes if area(s) < 3 * area(local) or _share_inside(local, s) < 0.9]
 
     found = [stroke for stroke in strokes if overlaps(stroke, local)]

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from readglass.geometry import Box, RowIndex, area, overlap_area, overlaps
+from readglass.geometry import Box, RowIndex, area, overlap_area
 from readglass.reader import general, leftovers
 from readglass.reader.codes import read_codes
-from readglass.reader.edges import edge_strength, find_edges, to_grey
-from readglass.reader.finder import Found, find_lines
+from readglass.reader.edges import Edges, edge_strength, find_edges, to_grey
+from readglass.reader.finder import Found, find_again, find_lines
 from readglass.reader.level import Attempt, read_box
 from readglass.reader.line import Line
 from readglass.reader.marks import look_again
@@ -33,17 +33,21 @@ def survey(rgb: Pixels) -> Survey:
     on_flat_ground = leftovers.without_grain(strength)
     if on_flat_ground is None:
         return _as_photo(rgb, grey)
-    found = find_lines(find_edges(on_flat_ground), grey)
-    attempts = _without_rivals(regathered(_attempts(grey, strength, found), grey))
+    edges = find_edges(on_flat_ground)
+    found = find_lines(edges, grey)
+    attempts = _without_rivals(regathered(_attempts(grey, strength, edges, found), grey))
     look_again(attempts, grey, found.line_height)
     phrases = [p for a in attempts for p in a.phrases if _stands_out(p, strength)]
     if leftovers.is_tilted(strength, phrases):
         return _as_photo(rgb, grey)
     phrases = [phrase for phrase in _relayed(phrases, rgb) if _is_text(phrase)]
 
+    on_pictures = {phrase for phrase in phrases if leftovers.is_on_a_picture(strength, phrase)}
+    # Any texture holds a few things that look like letters.
+    phrases = [p for p in phrases if p not in on_pictures or p.sure_letters > 3]
     text = [phrase.box for phrase in phrases]
     level, upright = find_rules(grey, text, found.line_height)
-    doubtful = leftovers.doubtful(phrases)
+    doubtful = leftovers.doubtful(phrases) | on_pictures
     sure = [phrase.box for phrase in phrases if phrase not in doubtful and len(phrase.glyphs) > 1]
     borders = [rule for rule in upright if rule[3] - rule[1] > 6 * found.line_height]
     pictures = leftovers.unread_areas(strength, sure + borders, text, found.line_height)
@@ -54,11 +58,7 @@ def survey(rgb: Pixels) -> Survey:
     ]
     codes = read_codes(grey, pictures + blots)
     for picture in pictures:
-        inside = (phrase for phrase in phrases if overlaps(phrase.box, picture))
-        on_it = {phrase for phrase in inside if leftovers.is_on_a_picture(strength, phrase)}
-        # Any texture holds a few things that look like letters.
-        phrases = [p for p in phrases if p not in on_it or p.sure_letters > 3]
-        phrases = _merged(phrases, general.read_area(rgb, picture), doubtful | on_it)
+        phrases = _merged(phrases, general.read_area(rgb, picture), doubtful)
     for code in codes:
         phrases = [p for p in phrases if overlap_area(p.box, code.box) < 0.5 * area(p.box)]
 
@@ -73,12 +73,15 @@ def _as_photo(rgb: Pixels, grey: Pixels) -> Survey:
     return Survey(general.read_area(rgb, whole), Rules([], []), [whole], read_codes(grey, [whole]))
 
 
-def _attempts(grey: Pixels, strength: Pixels, found: Found) -> list[Attempt]:
+def _attempts(grey: Pixels, strength: Pixels, edges: Edges, found: Found) -> list[Attempt]:
     walls = RowIndex(found.walls)
-    return in_parallel(
-        lambda box: read_box(grey, box, [found.walls[n] for n in walls.beside(box)]),
-        [box for box in found.lines if _contrast(strength, box) >= 20],
-    )
+
+    def attempt(box: Box) -> Attempt:
+        return read_box(grey, box, [found.walls[n] for n in walls.beside(box)])
+
+    first = in_parallel(attempt, [box for box in found.lines if _contrast(strength, box) >= 20])
+    again = [box for a in first if a.is_muddled for box in find_again(edges, grey, a.box)]
+    return first + in_parallel(attempt, again)
 
 
 def _relayed(phrases: list[Phrase], rgb: Pixels) -> list[Phrase]:
@@ -119,7 +122,7 @@ def _worth(attempt: Attempt) -> float:
         foreign = sum(2 * g.reach for g in phrase.glyphs if g.text == FOREIGN and g.score > 0.9)
         letters = phrase.sure_letters + foreign // phrase.height
         worth += letters if letters > 1 or attempt.box[3] - attempt.box[1] > 40 else letters / 4
-    return worth
+    return worth / 2 if attempt.is_muddled else worth
 
 
 def _stands_out(phrase: Phrase, strength: Pixels) -> bool:

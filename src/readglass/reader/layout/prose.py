@@ -47,9 +47,9 @@ def _text_block(phrases: list[Phrase], sheet: Sheet) -> Block:
     return Block("text", tuple(laid_out[:-1]))
 
 
-def is_furniture(phrase: Phrase) -> bool:
-    """Whether it is a dashed rule, or something doubtful that would only say as much."""
-    is_suspect = phrase.doubt > 0 or len(phrase.glyphs) > 6
+def is_furniture(phrase: Phrase, line_height: float) -> bool:
+    """Whether it is a dashed rule, the sides of buttons, or doubtful and no more than those."""
+    is_suspect = phrase.doubt > 0 or len(phrase.glyphs) > 6 or phrase.height > 1.6 * line_height
     return is_suspect and phrase.mono < 1 and not _says_something(phrase)
 
 

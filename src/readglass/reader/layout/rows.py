@@ -32,7 +32,7 @@ def is_mono(phrases: Iterable[Phrase]) -> bool:
     votes = total = 0.0
     for phrase in phrases:
         if len(phrase.glyphs) > 3:
-            weight = phrase.latin_letters + 0.1
+            weight = phrase.latin_letters + 0.1 * any(map(str.isdigit, phrase.text))
             votes, total = votes + weight * phrase.mono, total + weight
     return votes > 0.75 * total
 
@@ -74,7 +74,12 @@ def merged(spans: Iterable[Span], least_gap: float) -> list[Span]:
 
 def spans_of(phrases: Iterable[Phrase]) -> list[Span]:
     """The stretches from left to right that have text in them."""
-    return merged(((phrase.box[0], phrase.box[2]) for phrase in phrases), 3)
+    spans = []
+    for phrase in phrases:
+        x0, _, x1, _ = phrase.box
+        slack = min(phrase.height // 5, (x1 - x0) // 3)  # A box may take in a border's edge.
+        spans.append((x0 + slack, x1 - slack))
+    return merged(spans, 3)
 
 
 def into_columns(phrases: Iterable[Phrase], gaps: list[Span]) -> list[list[Phrase]]:
