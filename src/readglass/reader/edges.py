@@ -11,6 +11,7 @@ import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import NDArray
 
+from readglass.geometry import Box
 from readglass.reader.runtime import Pixels
 
 Boxes = NDArray[np.int32]
@@ -38,6 +39,15 @@ def to_grey(rgb: Pixels) -> Pixels:
 def edge_strength(grey: Pixels) -> Pixels:
     """The contrast across each pixel, at half the image's width."""
     return np.ascontiguousarray(cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, _THREE_ACROSS)[:, ::2])
+
+
+def strength_in(strength: Pixels, box: Box) -> Pixels:
+    x0, y0, x1, y1 = box
+    return strength[max(y0, 0) : y1, max(x0, 0) // 2 : x1 // 2 + 1]
+
+
+def contrast_in(strength: Pixels, box: Box) -> int:
+    return int(strength_in(strength, box).max(initial=0))
 
 
 def find_edges(strength: Pixels) -> Edges:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from readglass.geometry import Box, RowIndex, area, overlaps, padded, union
+from readglass.reader.edges import contrast_in, strength_in
 from readglass.reader.phrase import FOREIGN, Phrase
 from readglass.reader.runtime import Pixels
 
@@ -44,15 +45,10 @@ def is_tilted(strength: Pixels, phrases: list[Phrase]) -> bool:
     return len(rises) >= 3 and abs(median(rises)) > 0.11 and min(rises) * max(rises) > 0
 
 
-def strength_in(strength: Pixels, box: Box) -> Pixels:
-    x0, y0, x1, y1 = box
-    return strength[max(y0, 0) : y1, max(x0, 0) // 2 : x1 // 2 + 1]
-
-
 def is_on_a_picture(strength: Pixels, phrase: Phrase) -> bool:
     around = padded(phrase.box, phrase.height // 2, (2 * strength.shape[1], len(strength)))
     # JPEG leaves no pixel flat among small, close lines.
-    level, least = (8, 0.2) if len(phrase.glyphs) > 3 and phrase.height < 22 else (2, 0.33)
+    level, least = (8, 0.25) if len(phrase.glyphs) > 1 and phrase.height < 22 else (2, 0.33)
     return float(np.mean(strength_in(strength, around) <= level)) < least
 
 
@@ -100,7 +96,7 @@ def unread_areas(
     areas: list[Box] = []
     for x, y, width, height in cells:
         box = padded((x * _CELL, y * _CELL, (x + width) * _CELL, (y + height) * _CELL), 20, size)
-        if strength_in(strength, box).max() >= 45:
+        if contrast_in(strength, box) >= 45:
             core = padded(box, -14, size)
             box = union([box, *(padded(line, 8, size) for line in text if overlaps(line, core))])
             touching = [other for other in areas if overlaps(other, box)]

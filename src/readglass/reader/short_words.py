@@ -29,7 +29,7 @@ def regathered(attempts: list[Attempt], grey: Pixels) -> list[Attempt]:
         parts = {attempts[n]} | {
             part
             for part in near
-            if overlap_area(part.box, box) > 0.15 * min(area(part.box), area(box))
+            if overlap_area(part.box, box) > 0.04 * min(area(part.box), area(box))
         }
         reach = padded(box, box[3] - box[1], (grey.shape[1], len(grey)))
         if any(_share_inside(part.box, reach) < 0.9 for part in parts):

@@ -4,17 +4,15 @@ from dataclasses import dataclass
 
 from readglass.geometry import Box, RowIndex, area, overlap_area
 from readglass.reader import general, leftovers
+from readglass.reader.attempts import read_boxes
 from readglass.reader.codes import read_codes
-from readglass.reader.edges import Edges, edge_strength, find_edges, to_grey
-from readglass.reader.finder import Found, find_again, find_lines
-from readglass.reader.level import Attempt, read_box
+from readglass.reader.edges import contrast_in, edge_strength, find_edges, to_grey
+from readglass.reader.finder import find_lines
 from readglass.reader.line import Line
-from readglass.reader.marks import look_again
 from readglass.reader.phrase import FOREIGN, Phrase
 from readglass.reader.relay import needs_relay, relay
 from readglass.reader.rules import Rules, find_rules
 from readglass.reader.runtime import Pixels, in_parallel
-from readglass.reader.short_words import regathered
 
 
 @dataclass
@@ -35,8 +33,7 @@ def survey(rgb: Pixels) -> Survey:
         return _as_photo(rgb, grey)
     edges = find_edges(on_flat_ground)
     found = find_lines(edges, grey)
-    attempts = _without_rivals(regathered(_attempts(grey, strength, edges, found), grey))
-    look_again(attempts, grey, found.line_height)
+    attempts = read_boxes(grey, strength, edges, found)
     phrases = [p for a in attempts for p in a.phrases if _stands_out(p, strength)]
     if leftovers.is_tilted(strength, phrases):
         return _as_photo(rgb, grey)
@@ -73,61 +70,15 @@ def _as_photo(rgb: Pixels, grey: Pixels) -> Survey:
     return Survey(general.read_area(rgb, whole), Rules([], []), [whole], read_codes(grey, [whole]))
 
 
-def _attempts(grey: Pixels, strength: Pixels, edges: Edges, found: Found) -> list[Attempt]:
-    walls = RowIndex(found.walls)
-
-    def attempt(box: Box) -> Attempt:
-        return read_box(grey, box, [found.walls[n] for n in walls.beside(box)])
-
-    first = in_parallel(attempt, [box for box in found.lines if _contrast(strength, box) >= 20])
-    again = [box for a in first if a.is_muddled for box in find_again(edges, grey, a.box)]
-    return first + in_parallel(attempt, again)
-
-
 def _relayed(phrases: list[Phrase], rgb: Pixels) -> list[Phrase]:
     hard = sorted(filter(needs_relay, phrases), key=lambda phrase: phrase.box[0] - phrase.box[2])
     readings = dict(zip(hard, in_parallel(lambda phrase: relay(phrase, rgb), hard), strict=True))
     return [readings.get(phrase, phrase) for phrase in phrases]
 
 
-def _contrast(strength: Pixels, box: Box) -> int:
-    return int(leftovers.strength_in(strength, box).max(initial=0))
-
-
-def _without_rivals(attempts: list[Attempt]) -> list[Attempt]:
-    """Of a large box and the small ones inside it, keep whichever reads better.
-
-    It may be a button around its label, or a headline around the loose ends of its letters.
-    """
-    boxes = [attempt.box for attempt in attempts]
-    index, beaten = RowIndex(boxes), set()
-    for outer in sorted(range(len(boxes)), key=lambda n: area(boxes[n])):
-        inside = [
-            n
-            for n in index.beside(boxes[outer])
-            if n not in beaten
-            and (area(boxes[n]), n) < (area(boxes[outer]), outer)
-            and overlap_area(boxes[n], boxes[outer]) > 0.6 * area(boxes[n])
-        ]
-        if inside:
-            theirs, own = sum(_worth(attempts[n]) for n in inside), _worth(attempts[outer])
-            beaten |= {outer} if theirs > 0.7 * own else set(inside) if own else set()
-    return [attempt for n, attempt in enumerate(attempts) if n not in beaten]
-
-
-def _worth(attempt: Attempt) -> float:
-    """Sure letters, counting little for lone ones: pieces of large letters look like those."""
-    worth = 0.0
-    for phrase in attempt.phrases:
-        foreign = sum(2 * g.reach for g in phrase.glyphs if g.text == FOREIGN and g.score > 0.9)
-        letters = phrase.sure_letters + foreign // phrase.height
-        worth += letters if letters > 1 or attempt.box[3] - attempt.box[1] > 40 else letters / 4
-    return worth / 2 if attempt.is_muddled else worth
-
-
 def _stands_out(phrase: Phrase, strength: Pixels) -> bool:
     """Faint words are text, but a faint letter or two is more likely the wallpaper."""
-    return phrase.sure_letters >= 3 or _contrast(strength, phrase.box) >= 36
+    return phrase.sure_letters >= 3 or contrast_in(strength, phrase.box) >= 36
 
 
 def _is_text(phrase: Phrase) -> bool:
