@@ -121,6 +121,14 @@ def test_chat_bubbles_are_in_order(shoot):
     assert [row.strip() for row in text_of(shoot(html)).splitlines() if row] == said
 
 
+def test_a_round_corner_does_not_swallow_chinese_lines(shoot):
+    said = "构建已完成，共生成三个安装包和一份报告。错误码 E6863 "
+    said += "请输入有效的邮箱地址，我们会发送验证码。"
+    style = "width:316px;padding:8px 12px;border-radius:14px;background:#2563eb;color:#fff"
+    image = shoot(f"<div style='{style}'>{said}</div>", ratio=2)
+    assert "".join(text_of(image).split()) == "".join(said.split())
+
+
 def test_a_model_is_told_what_is_red_and_what_is_highlighted(shoot):
     reading = readglass.read(
         shoot(

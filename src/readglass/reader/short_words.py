@@ -32,7 +32,9 @@ def regathered(attempts: list[Attempt], grey: Pixels) -> list[Attempt]:
             if overlap_area(part.box, box) > 0.04 * min(area(part.box), area(box))
         }
         reach = padded(box, box[3] - box[1], (grey.shape[1], len(grey)))
-        if any(_share_inside(part.box, reach) < 0.9 for part in parts):
+        if not all(_is_short(p.box) and _share_inside(p.box, reach) > 0.9 for p in parts):
+            continue
+        if box[3] - box[1] > 2.8 * max(part.box[3] - part.box[1] for part in parts):
             continue
         box = union([box, *(part.box for part in parts if part in wholes)])
         whole = read_box(grey, box, [])
@@ -49,8 +51,12 @@ def _is_foreign(attempt: Attempt) -> bool:
 
 
 def _may_be_a_piece(attempt: Attempt) -> bool:
-    x0, y0, x1, y1 = attempt.box
-    return attempt.sure_letters < 2 and x1 - x0 < 8 * (y1 - y0) and y1 - y0 < _LARGEST_PIECE
+    return attempt.sure_letters < 2 and _is_short(attempt.box)
+
+
+def _is_short(box: Box) -> bool:
+    x0, y0, x1, y1 = box
+    return x1 - x0 < 8 * (y1 - y0) and y1 - y0 < _LARGEST_PIECE
 
 
 def _share_inside(box: Box, other: Box) -> float:

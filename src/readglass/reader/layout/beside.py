@@ -46,7 +46,8 @@ def _are_panes(
         return True
     if region.is_mono:
         return walled and _is_wide(before, region.height) and _is_wide(after, region.height)
-    return _is_flowing(before) and _is_flowing(after)
+    flows = _flow(before), _flow(after)
+    return min(flows) >= 0.15 and max(flows) >= 0.3
 
 
 def _is_wide(column: list[Phrase], height: float) -> bool:
@@ -54,8 +55,8 @@ def _is_wide(column: list[Phrase], height: float) -> bool:
     return x1 - x0 > 22 * height and len(column) >= 3
 
 
-def _is_flowing(column: list[Phrase]) -> bool:
-    """Whether it is running text: long lines, each going on in the next."""
+def _flow(column: list[Phrase]) -> float:
+    """How much of it is running text: the share of lines that are long and go on in the next."""
     x0, _, x1, _ = union(phrase.box for phrase in column)
     flows = sum(
         a.box[2] - a.box[0] > max(0.7 * (x1 - x0), 9 * a.height)
@@ -63,7 +64,7 @@ def _is_flowing(column: list[Phrase]) -> bool:
         and not (b.glyphs[0].text.isupper() or b.glyphs[0].text.isdigit())
         for a, b in pairwise(sorted(column, key=lambda phrase: phrase.middle))
     )
-    return flows >= max(2, 0.3 * len(column))
+    return flows / max(len(column), 4)
 
 
 def _in_step(region: Region, left: set[Phrase]) -> list[bool | None]:
