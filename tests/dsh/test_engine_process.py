@@ -119,8 +119,14 @@ def test_a_taken_name_an_upgrade_and_uninstalling_leave_conversations_working(ow
 
     dsh.readglass("uninstall", "dsh")
     wait_for(lambda: gone(engine), "the running dsh to unload the plugin")
-    with pytest.raises(HostError, match="MODEL_DOES_NOT_SUPPORT_IMAGES"):
-        chat.send("Look.", path)
+
+    def refusal():
+        """dsh restarts its own services as it unloads a plugin, and turns calls away meanwhile."""
+        with pytest.raises(HostError) as error:
+            chat.send("Look.", path)
+        return None if "service-unavailable" in str(error.value) else str(error.value)
+
+    assert "MODEL_DOES_NOT_SUPPORT_IMAGES" in wait_for(refusal, "dsh to answer again")
     assert words in chat.send("More.").request.text
     dsh.restart()
     assert words in chat.send("More.").request.text

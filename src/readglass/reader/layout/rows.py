@@ -84,9 +84,9 @@ def spans_of(phrases: Iterable[Phrase]) -> list[Span]:
 
 def into_columns(phrases: Iterable[Phrase], gaps: list[Span]) -> list[list[Phrase]]:
     columns: list[list[Phrase]] = [[] for _ in range(len(gaps) + 1)]
-    starts = [start for start, _ in gaps]
+    ends = [end for _, end in gaps]
     for phrase in phrases:
-        columns[bisect(starts, phrase.box[0])].append(phrase)
+        columns[bisect(ends, (phrase.box[0] + phrase.box[2]) / 2)].append(phrase)
     return columns
 
 
