@@ -79,6 +79,12 @@ def test_a_table_is_markdown(shoot, border):
     ]
 
 
+def test_a_ring_in_a_column_of_figures_is_a_zero(shoot):
+    rows = [("Host", "Errors"), ("alpha", "12"), ("beta", "O"), ("gamma", "7")]
+    html = "".join(f"<tr><td>{name}<td>{count}" for name, count in rows)
+    assert "| beta | 0 |" in text_of(shoot(f"<table>{html}</table>"))
+
+
 @pytest.mark.parametrize("align", ["top", "middle"])
 def test_a_wrapped_cell_stays_in_its_row(shoot, align):
     rows = [("Option", "Meaning"), ("timeout", "Seconds that the whole call may take to answer")]
