@@ -31,6 +31,13 @@ def test_code_keeps_indentation_alignment_and_blank_lines(shoot, ratio):
     assert text_of(shoot(f"<pre>{escape(CODE)}</pre>", ratio=ratio)) == CODE
 
 
+def test_quotes_before_and_commas_after_are_no_tilt(shoot):
+    rows = [f'"id": "{n}9690{n}bb93fb",' for n in range(2, 8)]
+    reading = readglass.read(shoot("<pre>" + "\n".join(rows) + "</pre>"))
+    assert reading.text.splitlines() == rows
+    assert reading.only_sure_text
+
+
 def test_the_carets_under_an_error_keep_their_place(shoot):
     error = "    print(total(order) + 1)\n          ^^^^^^^^^^^^\nKeyError: 'tea'"
     assert text_of(shoot(f"<pre>{error}</pre>")) == error
@@ -79,10 +86,11 @@ def test_a_table_is_markdown(shoot, border):
     ]
 
 
-def test_a_ring_in_a_column_of_figures_is_a_zero(shoot):
-    rows = [("Host", "Errors"), ("alpha", "12"), ("beta", "O"), ("gamma", "7")]
+@pytest.mark.parametrize("font", ["Liberation Sans", "Inter"])
+def test_a_lone_zero_in_a_column_of_figures_is_kept(shoot, font):
+    rows = [("Host", "Errors"), ("alpha", "12"), ("beta", "0"), ("gamma", "7")]
     html = "".join(f"<tr><td>{name}<td>{count}" for name, count in rows)
-    assert "| beta | 0 |" in text_of(shoot(f"<table>{html}</table>"))
+    assert "| beta | 0 |" in text_of(shoot(f"<table style='font-family:{font}'>{html}</table>"))
 
 
 @pytest.mark.parametrize("align", ["top", "middle"])

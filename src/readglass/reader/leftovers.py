@@ -39,10 +39,13 @@ def is_tilted(strength: Pixels, phrases: list[Phrase]) -> bool:
         ink = strength_in(strength, phrase.box)
         if len(phrase.glyphs) >= 15:
             third = ink.shape[1] // 3
-            left, right = (cv2.moments(end) for end in (ink[:, :third], ink[:, -third:]))
+            ends = ink[:, :third], ink[:, -third:]
+            left, right = map(cv2.moments, ends)
             rise = left["m01"] / (left["m00"] + 1) - right["m01"] / (right["m00"] + 1)
-            rises.append(rise / phrase.height)
-    return len(rises) >= 3 and abs(median(rises)) > 0.11 and min(rises) * max(rises) > 0
+            # Quotes on the left and a comma on the right shift the ink too, but fill the box.
+            tallest = max(np.count_nonzero(end.max(1) > 0.3 * end.max()) for end in ends)
+            rises.append(rise / phrase.height if tallest < 0.92 * phrase.height else 0)
+    return len(rises) >= 3 and abs(median(rises)) > 0.11 and min(rises) * max(rises) >= 0
 
 
 def is_on_a_picture(strength: Pixels, phrase: Phrase) -> bool:

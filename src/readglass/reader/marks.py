@@ -16,16 +16,15 @@ def look_again(attempts: list[Attempt], grey: Pixels, line_height: float) -> Non
     reach = round(line_height)
     for attempt in attempts:
         x0, y0, x1, y1 = attempt.box
-        column = (x0, y0 - 4 * reach, x1, y1 + 4 * reach)
-        if [p.text for p in attempt.phrases] in (["O"], ["o"]) and figures.touching(column):
-            (letter,) = attempt.phrases
-            attempt.phrases = [replace(letter, glyphs=[letter.glyphs[0]._replace(text="0")])]
-        is_foreign = any(FOREIGN in phrase.text for phrase in attempt.phrases)
-        if attempt.sure_letters or is_foreign or y1 - y0 > 1.3 * line_height:
+        if y1 - y0 > 1.3 * line_height or any(FOREIGN in p.text for p in attempt.phrases):
+            continue
+        if attempt.sure_letters and [p.text for p in attempt.phrases] not in (["O"], ["o"]):
             continue
         among_code = code.touching((x0 - 8 * reach, y0 - 2 * reach, x1 + 8 * reach, y1 + 2 * reach))
-        among_figures = figures.touching(column)
+        among_figures = figures.touching((x0, y0 - 4 * reach, x1, y1 + 4 * reach))
         phrase = _as_text(grey, attempt.box, line_height) if among_code or among_figures else None
+        if phrase and among_figures and phrase.text in ("O", "o"):
+            phrase = replace(phrase, glyphs=[phrase.glyphs[0]._replace(text="0")])
         if phrase and (among_code or phrase.text.isdigit()):
             attempt.phrases, attempt.icons = [replace(phrase, mono=1 if among_code else 0)], 0
 
