@@ -12,7 +12,7 @@ from readglass.geometry import Box, padded
 from readglass.reader import ppocr
 from readglass.reader.edges import to_grey
 from readglass.reader.level import ink_rows
-from readglass.reader.phrase import Phrase
+from readglass.reader.phrase import Phrase, mean_score
 from readglass.reader.recogniser import recognise
 from readglass.reader.runtime import Pixels, in_parallel
 
@@ -56,7 +56,7 @@ def _read_line(rgb: Pixels, line: RotatedRect) -> tuple[Phrase, RotatedRect, flo
     for turn in turns:
         size = (height, width) if turn % 180 else (width, height)
         phrase = _read_upright(_upright(rgb, centre, size, angle + turn))
-        if (worth := _worth(phrase)) > best_worth + (0.1 if best else 0):
+        if (worth := mean_score(phrase.glyphs)) > best_worth + (0.1 if best else 0):
             best, best_angle, best_worth = phrase, angle + turn, worth
         if best_worth > 0.95:
             break
@@ -86,10 +86,6 @@ def _read_upright(crop: Pixels) -> Phrase:
     # PP-OCR is the better on rough pixels, but loses the spaces in code.
     is_same = ours.text.replace(" ", "") == theirs.text.replace(" ", "")
     return ours if is_same and ours.mono > 0.5 else theirs
-
-
-def _worth(phrase: Phrase) -> float:
-    return sum(glyph.score for glyph in phrase.glyphs) / max(len(phrase.glyphs), 1)
 
 
 def _is_wordy(phrase: Phrase, worth: float) -> bool:

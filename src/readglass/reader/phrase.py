@@ -88,6 +88,10 @@ class Phrase:
         return Line(self.text, self.box, scores, (*edges, x1))
 
 
+def mean_score(glyphs: list[Glyph]) -> float:
+    return sum(glyph.score for glyph in glyphs) / max(len(glyphs), 1)
+
+
 def trimmed(glyphs: list[Glyph]) -> list[Glyph]:
     """Without spaces at the ends."""
     inked = [i for i, glyph in enumerate(glyphs) if glyph.text != " "]

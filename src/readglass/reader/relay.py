@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from math import inf
-from statistics import fmean
 from typing import NamedTuple
 
 from readglass.reader import ppocr
 from readglass.reader.line import CJK
-from readglass.reader.phrase import FOREIGN, POOR_SCORE, Glyph, Phrase, trimmed
+from readglass.reader.phrase import FOREIGN, POOR_SCORE, Glyph, Phrase, mean_score, trimmed
 from readglass.reader.runtime import Pixels
 
 _TOO_DOUBTFUL = 0.2
@@ -31,13 +30,9 @@ def relay(phrase: Phrase, rgb: Pixels) -> Phrase:
     if FOREIGN in phrase.text:
         return replace(phrase, glyphs=_with_foreign_text(phrase, rgb))
     theirs = ppocr.recognise(rgb, phrase.box)
-    if theirs and _mean_score(theirs) > max(0.9, _mean_score(phrase.glyphs)):
+    if theirs and mean_score(theirs) > max(0.9, mean_score(phrase.glyphs)):
         return replace(phrase, glyphs=theirs)
     return phrase
-
-
-def _mean_score(glyphs: list[Glyph]) -> float:
-    return fmean(glyph.score for glyph in glyphs)
 
 
 class _Kept(NamedTuple):
@@ -74,7 +69,7 @@ def _sure_runs(phrase: Phrase) -> Iterator[_Kept]:
     for match in _LATIN_RUN.finditer(phrase.text):
         run = trimmed(phrase.glyphs[match.start() : match.end()])
         # A lone glyph that touches Chinese may be a piece of it.
-        if run and len(match[0]) > 1 and _mean_score(run) > 0.93:
+        if run and len(match[0]) > 1 and mean_score(run) > 0.93:
             margin = 0.3 * phrase.height
             left = -inf if match.start() == 0 else run[0].x - margin
             right = inf if match.end() == len(phrase.glyphs) else run[-1].x + margin
@@ -117,7 +112,7 @@ def _with_unread_marked(glyphs: list[Glyph], phrase: Phrase) -> list[Glyph]:
     for word in phrase.glyphs:
         if word.text == FOREIGN and word.score > 0.98 and word.reach > 1.2 * phrase.height:
             under = [glyph for glyph in glyphs if abs(glyph.x - word.x) <= word.reach]
-            if not under or _mean_score(under) < POOR_SCORE:
+            if not under or mean_score(under) < POOR_SCORE:
                 glyphs = [glyph for glyph in glyphs if glyph not in under]
                 glyphs.append(word._replace(score=0))
     return sorted(glyphs, key=lambda glyph: glyph.x)

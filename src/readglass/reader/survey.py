@@ -91,15 +91,15 @@ def _merged(ours: list[Phrase], theirs: list[Phrase], doubtful: set[Phrase]) -> 
     index, added, replaced = RowIndex(boxes), [], set[Phrase]()
     for phrase in theirs:
         box = phrase.outline or phrase.box
-        touching = [ours[n] for n in index.touching(box)]
+        touching = index.touching(box)
         under = [
             ours[n]
-            for n in index.touching(box)
+            for n in touching
             if overlap_area(boxes[n], box) > 0.4 * min(area(boxes[n]), area(box))
         ]
         if _is_better(phrase, [other for other in under if other not in doubtful]):
             added.append(phrase)
-            replaced.update(under, doubtful.intersection(touching))
+            replaced.update(under, doubtful.intersection(ours[n] for n in touching))
     return [phrase for phrase in ours if phrase not in replaced] + added
 
 
