@@ -1,32 +1,28 @@
-"""One event loop on a thread of its own.
+"""Running work off the caller's thread. asyncio is slow to load, and a plain `read` needs none.
 
-It lets a blocking caller run the async logic, also from inside a running loop as in a notebook,
-and lets callers on any loop share one pool of connections.
+One event loop runs on a thread of its own. It lets a blocking caller run the async logic, also
+from inside a running loop as in a notebook, and lets callers on any loop share connections.
 """
 
-import asyncio
 import os
 import threading
-from collections.abc import Coroutine
-from typing import Any, TypeVar
+from collections.abc import Callable, Coroutine
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from asyncio import AbstractEventLoop
+    from concurrent.futures import Future
 
 T = TypeVar("T")
 
-_loops: dict[int, asyncio.AbstractEventLoop] = {}  # By process, since a fork has no threads.
+_loops: "dict[int, AbstractEventLoop]" = {}  # By process, since a fork has no threads.
 _starting = threading.Lock()
-
-
-def _loop() -> asyncio.AbstractEventLoop:
-    with _starting:
-        if os.getpid() not in _loops:
-            loop = _loops[os.getpid()] = asyncio.new_event_loop()
-            threading.Thread(target=loop.run_forever, name="readglass", daemon=True).start()
-        return _loops[os.getpid()]
 
 
 def block_on(work: Coroutine[Any, Any, T]) -> T:
     """Run `work` and wait for it. An interrupt, such as Ctrl-C, cancels it."""
-    future = asyncio.run_coroutine_threadsafe(work, _loop())
+    future = _started(work)
     try:
         return future.result()
     finally:
@@ -35,4 +31,27 @@ def block_on(work: Coroutine[Any, Any, T]) -> T:
 
 async def delegate(work: Coroutine[Any, Any, T]) -> T:
     """Await `work` as it runs on the shared loop. Cancelling reaches it there."""
-    return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, _loop()))
+    from asyncio import wrap_future
+
+    return await wrap_future(_started(work))
+
+
+async def in_thread(function: Callable[..., T], *arguments: Any) -> T:
+    from asyncio import to_thread
+
+    return await to_thread(function, *arguments)
+
+
+async def preload(module: str) -> None:
+    """Import a module that is too slow to load on the event loop."""
+    await in_thread(import_module, module)
+
+
+def _started(work: Coroutine[Any, Any, T]) -> "Future[T]":
+    import asyncio
+
+    with _starting:
+        if os.getpid() not in _loops:
+            loop = _loops[os.getpid()] = asyncio.new_event_loop()
+            threading.Thread(target=loop.run_forever, name="readglass", daemon=True).start()
+    return asyncio.run_coroutine_threadsafe(work, _loops[os.getpid()])

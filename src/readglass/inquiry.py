@@ -7,20 +7,22 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
+from typing import Any
 
-from readglass.errors import ModelError, ReaderError
+from readglass.errors import ModelError, ReaderError, UsageError
+from readglass.images.decode import decode
 from readglass.images.limits import Limits
 from readglass.images.picture import Region, parse_region
-from readglass.images.sources import Content, Location
+from readglass.images.sources import ANYWHERE, MAX_SOURCES, Content, Location, Reach, Source, locate
 from readglass.images.upload import Sheet
 from readglass.inspect.quotes import corrections
 from readglass.models.backend import Backend, Host, Request
 from readglass.models.chain import first_answer
-from readglass.models.routing import NotOfferedError, Router
-from readglass.opening import decoded
+from readglass.models.routing import NotOfferedError
 from readglass.privacy.detect import mask_text
 from readglass.prompt import prompt_for, question_for, sheets_for
 from readglass.reader.reading import Reading
+from readglass.resources import Resources
 from readglass.results import Answer, Correction
 from readglass.settings import Settings
 from readglass.sight import Sight, look
@@ -35,11 +37,31 @@ _PROMPT_VERSION = 2
 Ask = Callable[[Sequence[Backend]], Awaitable[Answer]]
 
 
+async def inquire(
+    resources: Resources,
+    source: "Source | Sequence[Source]",
+    settings: Settings,
+    region: Region | None = None,
+    page: int = 1,
+    *,
+    reach: Reach = ANYWHERE,
+    host: Host | None,
+) -> "Inquiry":
+    """Load the sources of one question. Its deadline starts now."""
+    sources: list[Any] = list(source) if isinstance(source, list | tuple) else [source]
+    if not 1 <= len(sources) <= MAX_SOURCES:
+        raise UsageError(f"Give 1 to {MAX_SOURCES} images at a time, not {len(sources)}.")
+    locations = [locate(one, reach) for one in sources]
+    deadline = time.monotonic() + settings.timeout
+    contents = await asyncio.gather(*(resources.load(at, reach, settings) for at in locations))
+    images = list(zip(locations, contents, strict=True))
+    return Inquiry(resources, settings, host, images, deadline, region, page)
+
+
 @dataclass
 class Inquiry:
+    resources: Resources
     settings: Settings
-    store: Store
-    router: Router
     host: Host | None
     images: Sequence[tuple[Location, Content]] = field(repr=False)
     deadline: float
@@ -53,8 +75,7 @@ class Inquiry:
         """Each image, read and masked. The deadline is for waiting on others, so it is paused."""
         if self._sights is None:
             started = time.monotonic()
-            looks = (asyncio.to_thread(self._look, *image) for image in self.images)
-            self._sights = await asyncio.gather(*looks)
+            self._sights = await asyncio.gather(*(self._sight(*image) for image in self.images))
             self.deadline += time.monotonic() - started
         return self._sights
 
@@ -87,11 +108,12 @@ class Inquiry:
         )
 
     async def _backends(self) -> list[Backend]:
-        first, further = self.settings.endpoint, self.settings.endpoints
+        router, first = self.resources.router, self.settings.endpoint
+        further = self.settings.endpoints
         errors: list[ModelError] = []
         try:
             async with asyncio.timeout(self.deadline - time.monotonic()):
-                backends = await self.router.backends(first, further, self.host, errors.append)
+                backends = await router.backends(first, further, self.host, errors.append)
         except TimeoutError:
             raise ModelError("timed out while asking for its models", "passing") from None
         if errors and not backends:
@@ -99,28 +121,16 @@ class Inquiry:
         return backends
 
     async def _paid_once(self, topic: str, backends: Sequence[Backend], ask: Ask) -> Answer:
-        key = await asyncio.to_thread(self._key, topic, backends)
-        if answer := await self._remembered(key):
+        key, store = await asyncio.to_thread(self._key, topic, backends), self.resources.store
+        if answer := await asyncio.to_thread(_remembered, store, key):
             return answer
-        async with self.store.turn(key, self.deadline):
-            if answer := await self._remembered(key):
+        async with store.turn(key, self.deadline):
+            if answer := await asyncio.to_thread(_remembered, store, key):
                 return answer
             answer = await ask(backends)
             if answer.complete:
-                await asyncio.to_thread(self.store.put_answer, key, asdict(answer))
+                await asyncio.to_thread(store.put_answer, key, asdict(answer))
             return answer
-
-    async def _remembered(self, key: str) -> Answer | None:
-        if not (kept := await asyncio.to_thread(self.store.answer, key)):
-            return None
-        return Answer(
-            text=kept["text"],
-            model=kept["model"],
-            cached=True,
-            masked=tuple(kept["masked"]),
-            notes=tuple(kept["notes"]),
-            corrections=tuple(Correction(**one) for one in kept["corrections"]),
-        )
 
     async def _ask(self, question: str, asked: str, backends: Sequence[Backend]) -> Answer:
         sights = await self.sights()
@@ -165,8 +175,15 @@ class Inquiry:
             notes += ("The local reader found no text.",)
         return replace(answer, text="\n\n".join(texts), masked=_masked_in(sights), notes=notes)
 
+    async def _sight(self, location: Location, content: Content) -> Sight:
+        if isinstance(content, bytes) and self.region is None and self.page == 1:
+            mask = self.settings.mask_secrets
+            if sight := await self.resources.head_starts.take(content, location.name, mask=mask):
+                return sight
+        return await asyncio.to_thread(self._look, location, content)
+
     def _look(self, location: Location, content: Content) -> Sight:
-        picture = decoded(content, location, self.page)
+        picture = decode(content, location.name, self.page)
         region = picture.box(self.region)
         try:
             return look(picture, region, mask=self.settings.mask_secrets)
@@ -192,10 +209,23 @@ class Inquiry:
         )
 
 
+def _remembered(store: Store, key: str) -> Answer | None:
+    if not (kept := store.answer(key)):
+        return None
+    return Answer(
+        text=kept["text"],
+        model=kept["model"],
+        cached=True,
+        masked=tuple(kept["masked"]),
+        notes=tuple(kept["notes"]),
+        corrections=tuple(Correction(**one) for one in kept["corrections"]),
+    )
+
+
 def _digest(location: Location, content: Content) -> str:
     if isinstance(content, bytes):
         return hashlib.sha256(content).hexdigest()
-    image = decoded(content, location, 1).image
+    image = decode(content, location.name).image
     return f"{image.size} {hashlib.sha256(image.tobytes()).hexdigest()}"
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from readglass.errors import UsageError
 from readglass.images.picture import Picture, Region
 from readglass.inspect.search import Page
+from readglass.parallel import in_parallel
 from readglass.reader.line import Line
 from readglass.results import Difference, Found, Palette
 from readglass.sight import look, read_picture
@@ -50,10 +51,10 @@ def compare(before: Picture, after: Picture, region: Region | None, mask: bool) 
     from readglass.inspect.diff import difference
 
     box, pictures = after.box(region), (before, after)
-    sights = [look(picture, None, mask=True) for picture in pictures if mask]
+    sights = in_parallel(lambda picture: look(picture, None, mask=True), pictures) if mask else []
 
     def read() -> tuple[Sequence[Line], Sequence[Line]]:
-        old, new = [sight.reading for sight in sights] or map(read_picture, pictures)
+        old, new = [sight.reading for sight in sights] or in_parallel(read_picture, pictures)
         return old.lines, new.lines
 
     old, new = [sight.picture for sight in sights] or pictures

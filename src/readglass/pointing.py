@@ -8,19 +8,31 @@ from functools import partial
 
 from readglass.geometry import Box, inside
 from readglass.images.limits import Limits
+from readglass.images.picture import Picture, Region
 from readglass.images.upload import View, whole
-from readglass.inquiry import CUT_OFF, Inquiry
+from readglass.inquiry import CUT_OFF, Inquiry, inquire
 from readglass.inspect.grounding import Fractions, convention_of
-from readglass.models.backend import Backend, Request
+from readglass.models.backend import Backend, Host, Request
 from readglass.models.chain import first_answer
+from readglass.resources import Resources
 from readglass.results import Answer, Found, Match
 
 _MOST_BOXES = 50
 _SHRUNK = "The vision model saw the image much smaller than it is; a region gives a better box."
 
 
-async def pointed_out(inquiry: Inquiry, what: str, local: Found) -> Found:
+async def pointed_out(
+    resources: Resources,
+    picture: Picture,
+    what: str,
+    region: Region | None,
+    local: Found,
+    host: Host | None,
+) -> Found:
     """The vision model's boxes for `what`. Without them, what was found locally and the cause."""
+    inquiry = await inquire(
+        resources, picture.image, await resources.asettings(), region, host=host
+    )
     what, _ = await inquiry.masked(what)
     answer = await inquiry.consult(f"\0find\0{what}", partial(_ask, inquiry, what))
     boxes = json.loads(answer.text) if answer.model else []

@@ -93,6 +93,10 @@ class Settings:
         """The first endpoint to try."""
         return Endpoint(**{name: getattr(self, name) for name in ENDPOINT_NAMES})
 
+    @property
+    def names_an_endpoint(self) -> bool:
+        return self.provider != "local" and bool(self.provider or self.base_url or self.endpoints)
+
     def for_one_call(self, model: str | None, max_tokens: int | None) -> Self:
         """These settings with one call's choices. A model named here has no fallback."""
         if max_tokens is not None and max_tokens < 1:

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from readglass import Glass, Note, SourceError, tools, wording
+from readglass.background import preload
 from readglass.dsh.home import DshHome
 from readglass.dsh.reach import reach_in
 from readglass.geometry import Box
-from readglass.glass import MAX_SOURCES
 from readglass.images.picture import Picture
-from readglass.models.dsh import Ask, DshModels
+from readglass.images.sources import MAX_SOURCES
+from readglass.models.dsh import Ask, DshModels, HostError
 from readglass.retries import Retries
 
 _MOST_EARLIER_IMAGES = 50
@@ -25,8 +26,14 @@ class Conversation:
     glass: Glass
     home: DshHome
 
-    async def keep(self, _: Ask, attachment: str, data: str) -> None:
-        await self.glass.akeep(base64.b64decode(data), alias=attachment)
+    async def keep(self, ask: Ask, data: str, for_text_model: bool) -> None:
+        """Keep an original under dsh's id. It is read while dsh is still making that id."""
+        original, settings = base64.b64decode(data), self.glass.lenient_settings
+        if for_text_model and settings.mode != "manual":
+            await preload("readglass.head_start")
+            self.glass.head_starts.begin(original, mask=settings.mask_secrets)
+        with suppress(HostError):  # dsh refused the image.
+            await self.glass.akeep(original, alias=await ask("attachment"))
 
     async def read(
         self, ask: Ask, message: str, attachment: str, focus: str, provider: str, owed: str | None

@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from readglass import Glass, ReadglassError
+from readglass import Glass
 from readglass.dsh import bundle
 from readglass.dsh.card import Card
 from readglass.dsh.channel import Channel, Method
@@ -37,7 +37,7 @@ def methods_of(folder: Path, loaded_fingerprint: str) -> dict[str, Method]:
     async def offer(_: Ask) -> dict[str, Any]:
         terms = offer_of(glass)
         if terms["admitsImages"]:
-            threading.Thread(target=_warm_up, args=(glass,), daemon=True).start()
+            threading.Thread(target=glass.warm_up, daemon=True).start()
         if loaded_fingerprint != bundle.fingerprint():
             return terms | {"outdated": _update_plugin(folder, terms)}
         with suppress(OSError):
@@ -50,11 +50,6 @@ def methods_of(folder: Path, loaded_fingerprint: str) -> dict[str, Method]:
         *(conversation.previews, card.card, card.save, card.clear, card.test),
     ]
     return {call.__name__: call for call in calls}
-
-
-def _warm_up(glass: Glass) -> None:
-    with suppress(ReadglassError):  # The first image will report it.
-        glass.warm_up()
 
 
 def _update_plugin(folder: Path, terms: dict[str, Any]) -> str:

@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 Source: TypeAlias = "str | os.PathLike[str] | bytes | Image"
 Content: TypeAlias = "bytes | Image"
 
+MAX_SOURCES = 20
+"""In one question."""
+IN_MEMORY = "the image"
+"""What a source with no name is called."""
+
 # How other dsh plugins left images in conversations.
 _MARKER = re.compile(
     r"\[(?:图片附件|Image Attachment|Image)[:：]\s*(?:source: )?(.+)\]|\[图片\]\s*(.+)"
@@ -66,9 +71,9 @@ def locate(source: Source, reach: Reach) -> Location:
     elif isinstance(source, os.PathLike):
         location = Location("path", one_line(os.fspath(source), 300), os.fspath(source))
     elif isinstance(source, bytes | bytearray | memoryview):
-        location = Location("memory", "the image", content=bytes(source))
+        location = Location("memory", IN_MEMORY, content=bytes(source))
     elif hasattr(source, "getbands"):
-        location = Location("memory", "the image", content=source)
+        location = Location("memory", IN_MEMORY, content=source)
     else:
         kind = type(source).__name__
         raise UsageError(f"A source is a path, URL, id, bytes or Pillow image, not {kind}.")

@@ -1,12 +1,13 @@
 """Reads every box that may be a line, and settles which of those that overlap is right."""
 
 from readglass.geometry import Box, RowIndex, area, overlap_area
+from readglass.parallel import in_parallel
 from readglass.reader.edges import Edges, contrast_in
 from readglass.reader.finder import Found, find_again
 from readglass.reader.level import Attempt, read_box
 from readglass.reader.marks import look_again
 from readglass.reader.phrase import FOREIGN
-from readglass.reader.runtime import Pixels, in_parallel
+from readglass.reader.runtime import Pixels
 from readglass.reader.short_words import regathered
 
 

@@ -9,12 +9,13 @@ import numpy as np
 from cv2.typing import RotatedRect
 
 from readglass.geometry import Box, padded
+from readglass.parallel import in_parallel
 from readglass.reader import ppocr
 from readglass.reader.edges import to_grey
 from readglass.reader.level import ink_rows
 from readglass.reader.phrase import Phrase, mean_score
 from readglass.reader.recogniser import recognise
-from readglass.reader.runtime import Pixels, in_parallel
+from readglass.reader.runtime import Pixels
 
 
 def read_area(rgb: Pixels, area: Box) -> list[Phrase]:

@@ -2,12 +2,10 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +16,6 @@ import onnxruntime
 
 Pixels = NDArray[np.uint8]
 Floats = NDArray[np.float32]
-T = TypeVar("T")
-R = TypeVar("R")
 
 _loading = threading.Lock()
 
@@ -59,23 +55,3 @@ def ppocr_model(name: str) -> Path:
     spec = find_spec("rapidocr")
     assert spec is not None and spec.origin is not None
     return Path(spec.origin).parent / "models" / name
-
-
-def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """`work` on each item, on several cores: the models run without the interpreter's lock."""
-    workers = min(os.cpu_count() or 1, 4, len(items))
-    if workers < 2:
-        return [work(item) for item in items]
-    results: dict[int, R] = {}
-    waiting = iter(list(enumerate(items)))
-
-    def drain() -> None:
-        for number, item in waiting:
-            results[number] = work(item)
-
-    with ThreadPoolExecutor(workers - 1) as pool:
-        helpers = [pool.submit(drain) for _ in range(workers - 1)]
-        drain()
-        for helper in helpers:
-            helper.result()
-    return [results[number] for number in range(len(items))]

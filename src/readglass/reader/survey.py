@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from readglass.geometry import Box, RowIndex, area, overlap_area
+from readglass.parallel import in_parallel
 from readglass.reader import general, leftovers
 from readglass.reader.attempts import read_boxes
 from readglass.reader.codes import read_codes
@@ -12,7 +13,7 @@ from readglass.reader.line import Line
 from readglass.reader.phrase import FOREIGN, Phrase
 from readglass.reader.relay import needs_relay, relay
 from readglass.reader.rules import Rules, find_rules
-from readglass.reader.runtime import Pixels, in_parallel
+from readglass.reader.runtime import Pixels
 
 
 @dataclass

@@ -24,9 +24,10 @@ export function realInfo(llm, { provider, model, signal }) {
  * @param {Context} ctx
  * @param {Plugin} plugin
  */
-export function admitImages(ctx, { offer }) {
+export function admitImages(ctx, { offer, hints }) {
   wrap(ctx, ctx.llm, 'resolveModelInfo', (original) => async (provider, model, signal) => {
     const info = await original(provider, model, signal)
+    hints.modelIsTextOnly = isTextOnly(info)
     if (!isTextOnly(info) || !(await offer.current()).admitsImages) return info
     return { ...info, inputModalities: [...(info.inputModalities ?? []), 'image'] }
   })

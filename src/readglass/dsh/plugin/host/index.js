@@ -12,7 +12,15 @@ import { Progress } from './progress.js'
 import { serveWebUi } from './routes.js'
 import { offerTools } from './tools.js'
 
-/** @typedef {{ engine: Engine, offer: Offer, features: Features, progress: Progress }} Plugin */
+/**
+ * @typedef {object} Plugin
+ * @property {Engine} engine
+ * @property {Offer} offer
+ * @property {Features} features
+ * @property {Progress} progress
+ * @property {{ modelIsTextOnly: boolean }} hints Of the model that dsh last looked up, as it does
+ *   just before it saves an image. A wrong hint costs only time.
+ */
 
 export const name = 'readglass'
 
@@ -33,7 +41,8 @@ export function apply(ctx) {
 function startFeatures(ctx, features) {
   const engine = new Engine(ctx, features)
   const offer = new Offer(engine, features)
-  const plugin = { engine, offer, features, progress: new Progress() }
+  const hints = { modelIsTextOnly: false }
+  const plugin = { engine, offer, features, hints, progress: new Progress() }
   offer.current() // starts the engine while dsh is still starting
 
   features.start('reading pasted images', ['llm', 'sessions'], (scope) => {

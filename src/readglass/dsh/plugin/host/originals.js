@@ -14,25 +14,28 @@ export const ownUploads = new WeakSet()
  * @param {Context} ctx
  * @param {Plugin} plugin
  */
-export function keepOriginals(ctx, { engine, offer }) {
+export function keepOriginals(ctx, { engine, offer, hints }) {
   /**
    * @param {ImageInput} input
-   * @param {ImageRef} ref
+   * @param {() => Promise<ImageRef>} saved
    */
-  async function keep({ data }, { attachmentId }) {
+  async function keep({ data }, saved) {
+    const for_text_model = hints.modelIsTextOnly
     if (ownUploads.has(data) || !(await offer.current()).admitsImages) return
-    const original = { attachment: attachmentId, data: Buffer.from(data).toString('base64') }
-    await engine.call('keep', original).catch(() => {}) // then dsh's copy is read
+    const original = { data: Buffer.from(data).toString('base64'), for_text_model }
+    const helpers = { attachment: async () => (await saved()).attachmentId }
+    await engine.call('keep', original, { helpers }).catch(() => {}) // then dsh's copy is read
   }
 
   wrap(ctx, ctx.attachments, 'saveImage', (save) => async (input) => {
-    const ref = await save(input)
-    await keep(input, ref)
+    const saving = save(input)
+    const [ref] = await Promise.all([saving, keep(input, () => saving)])
     return ref
   })
   wrap(ctx, ctx.attachments, 'saveImages', (save) => async (inputs) => {
-    const refs = await save(inputs)
-    await Promise.all(refs.map((ref, index) => keep(inputs[index], ref)))
+    const saving = save(inputs)
+    const kept = inputs.map((input, index) => keep(input, async () => (await saving)[index]))
+    const [refs] = await Promise.all([saving, ...kept])
     return refs
   })
 }

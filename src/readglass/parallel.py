@@ -1,0 +1,38 @@
+"""Work on several cores. Threads will do: decoders and models run without the interpreter lock."""
+
+import os
+from collections.abc import Callable, Sequence
+from threading import Thread
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_MOST_THREADS = 4  # Beyond this they only wait for the lock.
+
+
+def in_parallel(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """`work` on each item. The caller's thread takes a share, which a pool's `map` would waste."""
+    results: dict[int, R] = {}
+    errors: dict[int, BaseException] = {}
+    waiting = iter(list(enumerate(items)))
+
+    def drain() -> None:
+        for number, item in waiting:
+            try:
+                results[number] = work(item)
+            except BaseException as error:
+                errors[number] = error
+            if errors:
+                return
+
+    count = min(os.cpu_count() or 1, _MOST_THREADS, len(items))
+    helpers = [Thread(target=drain) for _ in range(count - 1)]
+    for helper in helpers:
+        helper.start()
+    drain()
+    for helper in helpers:
+        helper.join()
+    if errors:
+        raise errors[min(errors)]
+    return [results[number] for number in range(len(items))]
