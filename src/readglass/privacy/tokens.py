@@ -1,7 +1,7 @@
 """Secrets that are known by their own shape.
 
-The rules of detect-secrets know each vendor's exact form. Ours add the model vendors' keys, and
-allow for what reading from a screen does: a wrong character, or a key cut off by a window's edge.
+A scanner of source code looks for each vendor's exact form. These rules allow for what reading from
+a screen does: a wrong character, or a key cut off by a window's edge.
 """
 
 import re
@@ -16,13 +16,17 @@ _PREFIXES: dict[str, dict[str, int]] = {
     "API key": {
         "sk-": 20, "sk_": 20, "sk-proj-": 20, "sk-ant-": 20, "sk-or-v1-": 20, "sk_live_": 16,
         "sk_test_": 16, "rk_live_": 16, "whsec_": 20, "AIza": 30, "GOCSPX-": 20, "gsk_": 30,
-        "xai-": 40, "pplx-": 30, "nvapi-": 30, "tvly-": 24, "r8_": 30, "SG.": 40,
+        "xai-": 40, "pplx-": 30, "nvapi-": 30, "tvly-": 24, "r8_": 30, "SG.": 40, "AKCp": 40,
+        "sq0csp-": 30,
     },
-    "access key": {"AKIA": 14, "ASIA": 14, "LTAI": 12, "AKID": 28, "AKLT": 28},
+    "access key": {
+        "AKIA": 14, "ASIA": 14, "ABIA": 14, "ACCA": 14, "LTAI": 12, "AKID": 28, "AKLT": 28,
+    },
     "token": {
         "ghp_": 20, "gho_": 28, "ghu_": 28, "ghs_": 28, "ghr_": 28, "github_pat_": 20,
         "glpat-": 18, "xoxb-": 20, "xoxp-": 20, "xoxa-": 20, "xapp-": 20, "npm_": 30, "hf_": 28,
         "pypi-": 40, "dckr_pat_": 20, "dop_v1_": 40, "shpat_": 28, "ya29.": 30, "hvs.": 22,
+        "xoxo-": 20, "xoxr-": 20, "xoxs-": 20, "sq0atp-": 18, "cmVmdGtu": 40,
     },
 }  # fmt: skip
 
@@ -31,62 +35,36 @@ _DISTINCT = ("ghp", "git", "glp", "xox", "AKI", "AIz", "sk-", "sk_", "npm", "pyp
 _LOOK_ALIKES = ("0Oo", "1lI|i", "5Ss", "8B", "2Zz", "gq9", "kK", "xX", "pP", "vV", "cC", "uU")
 
 _SHAPES = (
-    ("token", r"\bey[Jj3][\w|-]{8,}[.,] ?[\w|-]{10,}(?:[.,][\w|-]*)?"),
-    ("API key", r"\b[0-9a-fOl]{31,33}\.(?=[a-z\d]*[A-Z])[A-Za-z0-9]{15,17}\b"),
-    ("token", r"\b\d{8,10}:AA[\w-]{30,}"),
+    ("token", r"\bey[Jj3][\w|-]{8,}[.,] ?(?:e30\b|[\w|-]{10,})(?:[.,][\w|-]*)?"),
+    ("API key", r"\b[0-9a-fOl]{31,33}\.(?=[a-z\d]*[A-Z])[A-Za-z0-9]{15,17}\b"),  # Zhipu
+    ("API key", r"\b[0-9a-fOl]{31,33}-us\d\d?\b"),  # Mailchimp
+    ("token", r"\b\d{8,10}:AA[\w-]{30,}"),  # Telegram
+    ("token", r"\b[M-O][\w|-]{22,27}\.[\w|-]{5,7}\.[\w|-]{26,}"),  # Discord
+    # The secret half of an AWS key has no prefix, only its length.
+    (
+        "key",
+        r"(?i:\baws|akia|asia\w{16}).{0,60}?[^\w+/](?![\da-f]{40})(?P<value>[\w+/]{40})(?![\w+/=])",
+    ),
+    ("key", r"(?i:artifactory|jfrog).{0,200}?\b(?P<value>AP[\dA-F][A-Za-z\d]{8,})"),
     ("token", r"hooks\.slack\.com/(?:services|workflows)/(?P<value>[\w/]{20,})"),
     ("token", r"(?:discord(?:app)?\.com/api/webhooks/\d+|/bot/v2/hook)/(?P<value>[\w-]{20,})"),
 )
-
-# Left out: Azure's rule, which takes any SHA-512 in base64, Twilio's, which takes account ids, and
-# those that go by a variable's name, which `context` does for every vendor.
-_DETECTORS = {
-    "artifactory": "ArtifactoryDetector",
-    "aws": "AWSKeyDetector",
-    "discord": "DiscordBotTokenDetector",
-    "github_token": "GitHubTokenDetector",
-    "jwt": "JwtTokenDetector",
-    "mailchimp": "MailchimpDetector",
-    "npm": "NpmDetector",
-    "sendgrid": "SendGridDetector",
-    "slack": "SlackDetector",
-    "square_oauth": "SquareOAuthDetector",
-    "stripe": "StripeDetector",
-}
 
 
 def by_shape(text: str) -> Iterator[Span]:
     runs = re.findall(r"[\w|+/=.-]{14,}", text, re.ASCII)
     if not any(looks_random(run) or run.isupper() or "AKIA" in run for run in runs):
         return
-    for kind, rule in _own_rules():
+    for kind, rule in _rules():
         for match in rule.finditer(text):
-            groups = match.groupdict()
-            if "body" not in groups or _is_key_body(groups["body"], kind):
-                yield Span(*match.span("value" if "value" in groups else 0), kind)
-    for rule in _vendor_rules():
-        for match in rule.finditer(text):
-            start, end = match.span(rule.groups if len(match[rule.groups] or "") > 16 else 0)
-            # A match inside a longer run, such as a hash, is chance.
-            if looks_random(text[start:end]) and not (
-                start and text[start - 1 : start + 1].isalnum()
-            ):
-                yield Span(start + (text[start] in ' =:"'), end - (text[end - 1] in ' "'), "token")
+            group = "value" if "value" in rule.groupindex else 0
+            body = match.groupdict().get("body")
+            if _is_key_body(body, kind) if body else looks_random(match[group]):
+                yield Span(*match.span(group), kind)
 
 
 @cache
-def _vendor_rules() -> list[re.Pattern[str]]:
-    from importlib import import_module
-
-    return [
-        rule
-        for module, name in _DETECTORS.items()
-        for rule in getattr(import_module(f"detect_secrets.plugins.{module}"), name)().denylist
-    ]
-
-
-@cache
-def _own_rules() -> list[tuple[str, re.Pattern[str]]]:
+def _rules() -> list[tuple[str, re.Pattern[str]]]:
     prefixed = [
         (kind, rf"(?<![A-Za-z\d])(?:{_misread(prefix)})(?P<body>{_body(length)})")
         for kind, prefixes in _PREFIXES.items()
