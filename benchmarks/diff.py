@@ -112,10 +112,9 @@ class Case:
     kinds: str = ""
 
 
-def page_of(rng: random.Random, body: str) -> str:
+def page_of(screens: Screens, body: str) -> str:
     """A toolbar and a list around one of the reader benchmark's screens."""
-    look = Look()
-    screens = Screens(rng, look)
+    rng, look = screens.rng, screens.look
     ink, paper = ("#e6e6e6", "#1b1d22") if screens.is_dark else ("#1c1e21", "#fff")
     fills = rng.sample(("#2563eb", "#15803d", "#b91c1c", "#6d28d9", "#475569"), 4)
     things = [
@@ -155,14 +154,19 @@ def shot(page: Page, html: str) -> bytes:
     return page.screenshot(full_page=True)
 
 
-def cases(chromium: Browser, seed: int, pages: int) -> Iterator[Case]:
+def cases(
+    chromium: Browser,
+    seed: int,
+    pages: int,
+    screens_of: Callable[[random.Random, Look], Screens] = Screens,
+) -> Iterator[Case]:
     tabs = {
         ratio: chromium.new_page(viewport={"width": 960, "height": 200}, device_scale_factor=ratio)
         for ratio in (1, 2)
     }
     for number in range(pages):
         rng = random.Random(f"{seed}-{number}")
-        html = page_of(rng, list(BODIES)[number % len(BODIES)])
+        html = page_of(screens_of(rng, Look()), list(BODIES)[number % len(BODIES)])
         ratio, other = rng.choice(((1, 2), (1, 2), (2, 1)))
         page = tabs[ratio]
         before, elsewhere = shot(page, html), shot(tabs[other], html)
@@ -249,11 +253,17 @@ def speed(glass: Glass, chromium: Browser, seed: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--pages", type=int, default=24, help="each gets 15 edits and 7 copies")
+    parser.add_argument(
+        "--pages",
+        type=int,
+        default=24,
+        help="each gets 15 edits and 7 copies; 0 measures only speed",
+    )
     parser.add_argument("--keep", type=Path, help="a folder for the pairs that came out wrong")
     options = parser.parse_args()
     with Glass(provider="local") as glass, browser() as chromium:
-        accuracy(glass, cases(chromium, options.seed, options.pages), options.keep)
+        if options.pages > 0:
+            accuracy(glass, cases(chromium, options.seed, options.pages), options.keep)
         speed(glass, chromium, options.seed)
 
 

@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -40,6 +41,21 @@ def test_text_has_its_foreground_background_and_contrast(ink, paper, contrast, l
     assert (palette.foreground, palette.background, palette.contrast) == (ink, paper, contrast)
     assert palette.text[0].level == level
     assert [color.hex for color in palette.colors] == [paper, ink]
+
+
+def test_an_image_that_pillow_has_worked_on_is_measured_the_same():
+    image = Image.new("RGB", (100, 100), "#2563eb")
+    image.paste("white", (0, 0, 30, 100))
+    assert readglass.colors(Image.merge("RGB", image.split())) == readglass.colors(image)
+
+
+def test_a_heading_on_a_dithered_gradient_does_not_make_a_screen_lossy():
+    image = screen(["Northwind billing", *["Invoice 1042 is paid"] * 4], paper="#f8fafc")
+    pixels = np.array(image)
+    pixels[:48] -= np.random.default_rng(0).integers(0, 3, pixels[:48].shape, np.uint8) * (
+        pixels[:48] > 2
+    )
+    assert readglass.colors(Image.fromarray(pixels)).notes == ()
 
 
 def test_one_pixel_can_be_picked():

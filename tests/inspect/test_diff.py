@@ -2,16 +2,21 @@
 
 import io
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 import readglass
 from benchmarks.diff import cases
 from benchmarks.reader.browser import browser
-from readglass.geometry import overlaps
+from benchmarks.reader.generated import Screens
+from readglass.geometry import overlaps, padded
+from readglass.inspect.diff import difference
+from readglass.reader import read_image
+from readglass.reader.line import Line
 from tests.support.drawing import screen
 
 ROWS = ["Apples 14 kg", "Bread 2 loaves", "Cheese 380 g", "Dates 6 boxes", "Eggs 24 large"]
@@ -40,11 +45,11 @@ def told(before, after, **options):
 
 def test_a_changed_word_is_boxed_and_its_whole_line_is_given():
     after = listing([*ROWS[:2], "Cheese 330 g", *ROWS[3:]])
-    difference = readglass.diff(listing(), after)
-    (region,) = difference.regions
+    result = readglass.diff(listing(), after)
+    (region,) = result.regions
     assert (region.kind, region.before, region.after) == ("text", "Cheese 380 g", "Cheese 330 g")
     assert region.box == pytest.approx(readglass.find(after, "330").matches[0].box, abs=2)
-    assert 0 < difference.changed < 0.002
+    assert 0 < result.changed < 0.002
     assert told(listing(), after, region=(0, 0, 320, 70)) == []
 
 
@@ -59,6 +64,12 @@ def test_an_inserted_row_is_one_region():
 def test_an_edit_below_an_inserted_row_is_still_found():
     longer = listing(["Butter 1 pack", *ROWS[:3], "Dates 8 boxes", ROWS[4]])
     assert told(listing(), longer)[1:] == [("text changed", "Dates 6 boxes", "Dates 8 boxes")]
+
+
+def test_a_line_that_repeats_a_neighbour_is_not_taken_for_it():
+    before = listing(["Paid", "Pending", "Overdue"])
+    after = listing(["Paid", "Paid", "Pending", "Overdue"])
+    assert told(before, after) == [("appeared; what follows moved 33 px down", "", "Paid")]
 
 
 BUTTON = ((30, 40, 110, 80), "#2563eb")
@@ -100,17 +111,52 @@ def test_what_happened_to_the_look_of_text_is_put_in_words():
     ],
 )
 def test_a_copy_has_no_region(copy):
-    difference = readglass.diff(listing(ink="#b91c1c"), copy(listing(ink="#b91c1c")))
-    assert (difference.changed, difference.regions) == (0, ())
+    result = readglass.diff(listing(ink="#b91c1c"), copy(listing(ink="#b91c1c")))
+    assert (result.changed, result.regions) == (0, ())
 
 
 def test_at_twice_the_scale_each_box_is_in_its_own_images_pixels():
     after = listing([*ROWS[:4], "Eggs 12 large"])
     after = after.resize((640, 2 * after.height), Image.Resampling.BICUBIC)
-    difference = readglass.diff(listing(), after)
-    (region,) = difference.regions
-    assert (difference.scale, region.after) == (2, "Eggs 12 large")
+    result = readglass.diff(listing(), after)
+    (region,) = result.regions
+    assert (result.scale, region.after) == (2, "Eggs 12 large")
     assert region.box == pytest.approx([2 * side for side in region.before_box], abs=8)
+
+
+LABELS = ["Class", "Billing", "Settings", "Profile"]
+
+
+def labels(zoom, texts=LABELS):
+    """Drawn anew at each zoom, so that the letters are not the same pixels resampled."""
+    image, font = (
+        Image.new("RGB", (200 * zoom, 140 * zoom), "white"),
+        ImageFont.load_default(14 * zoom),
+    )
+    for row, text in enumerate(texts):
+        ImageDraw.Draw(image).text((20 * zoom, (15 + 30 * row) * zoom), text, "black", font)
+    return image
+
+
+@pytest.mark.parametrize(
+    ("texts", "margin"),
+    [(["cass", "Billing", "Setings"], 0), (["Class", "Billing", "( Setings"], 12)],
+    ids=["dropped letters", "loose boxes"],
+)
+def test_at_another_scale_the_readers_slips_are_no_change(texts, margin):
+    small, large = labels(1), labels(2)
+    old, new = read_image(small).lines, read_image(large).lines
+    slipped = [
+        Line(text, padded(line.box, margin, large.size), (1.0,) * len(text))
+        for text, line in zip(texts, new, strict=False)
+    ]
+    result = difference(small, large, lambda: (old, [*slipped, new[3]]), None)
+    assert (result.scale, result.regions) == (2, ())
+
+
+def test_at_another_scale_a_letter_that_is_really_gone_is_a_change():
+    after = labels(2, ["Class", "Billing", "Setings", "Profile"])
+    assert told(labels(1), after) == [("text changed", "Settings", "Setings")]
 
 
 corners = st.tuples(st.integers(0, 60), st.integers(0, 40), st.integers(1, 60), st.integers(1, 40))
@@ -125,13 +171,13 @@ sizes = st.tuples(st.integers(1, 100), st.integers(1, 70))
 @given(st.lists(fills, max_size=3), st.lists(fills, max_size=3), sizes, sizes, st.booleans())
 def test_any_two_images_give_described_regions_on_the_canvas(old, new, size, other, is_lossy):
     before, after = boxes(*old, size=size), boxes(*new, size=other)
-    difference = readglass.diff(saved(before) if is_lossy else before, after)
-    assert 0 <= difference.changed <= 1 and bool(difference.changed) == bool(difference.regions)
-    for region in difference.regions:
+    result = readglass.diff(saved(before) if is_lossy else before, after)
+    assert 0 <= result.changed <= 1 and bool(result.changed) == bool(result.regions)
+    for region in result.regions:
         assert (
             region.description and region.box[0] < region.box[2] and region.box[1] < region.box[3]
         )
-    assert difference.draw().width > after.width
+    assert result.draw().width > after.width
 
 
 @settings(max_examples=40)
@@ -142,9 +188,42 @@ def test_whatever_is_painted_on_is_found(old, fill):
     assert any(overlaps(region.box, fill[0]) for region in regions) == (before != after)
 
 
-def test_edits_to_rendered_pages_are_found_and_copies_are_not_flagged():
+SENTENCES = [
+    "A class holds the values that its methods share.",
+    "Each import binds a name in the local scope.",
+    "The loop ends when the iterator is exhausted.",
+    "An exception unwinds the stack until a handler matches.",
+]
+CODE = '''\
+def total(orders, rate=0.19):
+    """The sum of all orders, with tax."""
+    amount = 0
+    for order in orders:
+        if order.state not in ("paid", "shipped"):
+            continue  # Drafts may still change.
+        try:
+            amount += order.price * order.count
+        except TypeError as error:
+            raise ValueError(f"bad order {order.id}") from error
+    if amount > 10_000:
+        amount *= 0.97
+    log.debug("total: %s", amount)
+    amount += shipping(orders)
+    return round(amount * (1 + rate), 2)
+'''
+
+
+def test_edits_to_rendered_pages_are_found_and_copies_are_not_flagged(tmp_path):
+    (module := tmp_path / "module.py").write_text(CODE)
+
+    def fixed_screens(rng, look):
+        """The benchmark's own quote the standard library, which differs between Pythons."""
+        screens = Screens(rng, replace(look, modules=(str(module),)))
+        screens.sentences = SENTENCES
+        return screens
+
     with browser() as chromium:
-        made = list(cases(chromium, seed=3, pages=2))
+        made = list(cases(chromium, seed=3, pages=2, screens_of=fixed_screens))
     outcomes = Counter()
     for case in (case for case in made if not case.name.startswith("any")):
         regions = readglass.diff(case.before, case.after).regions

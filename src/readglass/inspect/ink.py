@@ -35,7 +35,7 @@ def cut(pixels: Pixels, box: Box, margin: int = 0) -> Pixels:
 
 def packed(rgb: Pixels) -> Pixels:
     """One number for each pixel."""
-    four = cv2.cvtColor(np.ascontiguousarray(rgb).reshape(-1, 1, 3), cv2.COLOR_RGB2RGBA)
+    four = cv2.cvtColor(np.ascontiguousarray(rgb).reshape(1, -1, 3), cv2.COLOR_RGB2RGBA)
     return four.view("<u4").reshape(rgb.shape[:-1])
 
 
@@ -88,7 +88,7 @@ def ringing(rgb: Pixels) -> int:
     if not beside.size:
         is_drawn = len(np.unique(packed(rgb[::3, ::3]))) <= 16
         return 0 if is_drawn else min(int(np.median(unrest[::3, ::3])), 30)
-    is_lossy = np.mean((beside > 0) & (beside < 6)) > 0.12 or np.mean(beside > 0) > 0.45
+    is_lossy = np.mean((beside > 0) & (beside < 6)) > 0.25 or np.mean(beside > 0) > 0.45
     return min(max(int(np.percentile(beside, 70)), 4), 40) if is_lossy else 0
 
 

@@ -38,9 +38,8 @@ Pair = tuple[Rgb, Rgb]
 
 def palette_of(image: Image.Image, box: Box, lines: Sequence[Line]) -> Palette:
     part = image if box == (0, 0, *image.size) else image.crop(box)
-    # Pillow keeps four bytes to a pixel, which is also one number to a pixel.
-    raw = np.frombuffer(part.tobytes("raw", "RGBX"), np.uint8).reshape(part.height, part.width, 4)
-    rgb, numbers = raw[..., :3], raw.view("<u4")[..., 0]
+    rgb = np.asarray(part)
+    numbers = packed(rgb)
     noise = ringing(rgb)
     lines = [line.shifted(-box[0], -box[1]) for line in lines]
     pairs = _text_pairs(rgb, lines, noise)

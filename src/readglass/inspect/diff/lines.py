@@ -35,10 +35,7 @@ def compare_lines(
         if overlaps(a.box, b.box)
         or not (frame.is_same(a.box, STILL) and frame.is_same(b.box, STILL))
     ]
-    tight = [
-        (a, b) if _has_stayed(frame, a.box, b.box) else (fitted(frame.old, a), fitted(frame.new, b))
-        for a, b in pairs
-    ]
+    tight = [_tightened(frame, a, b) for a, b in pairs]
     offsets = [_offset(frame, a.box, b.box) for a, b in tight]
     looks = [look_of(frame, a, b, offset) for (a, b), offset in zip(tight, offsets, strict=True)]
     if not frame.redrawn and sum(look.redrawn for look in looks) > 0.5 * len(looks):
@@ -120,6 +117,18 @@ def _same_text(
     return pairs, old, new
 
 
+def _tightened(frame: Frame, a: Line, b: Line) -> Pair:
+    """Two lines with boxes that can be compared."""
+    if _has_stayed(frame, a.box, b.box):
+        return a, b
+    small, large = sorted((a, b), key=lambda line: area(line.box))
+    # The reader may have taken in the button around the text, on one side only.
+    is_loose = overlaps(a.box, b.box) and area(large.box) > 1.7 * area(small.box)
+    if is_loose and frame.is_alike(large.box, STILL):
+        return small, small
+    return fitted(frame.old, a), fitted(frame.new, b)
+
+
 def _has_stayed(frame: Frame, old: Box, new: Box) -> bool:
     return overlaps(old, new) and frame.is_same(union([old, new]), STILL)
 
@@ -176,11 +185,13 @@ def _alone(frame: Frame, anchors: Anchors, old: list[Line], new: list[Line]) -> 
     box = (old or new)[0].box
     for offset in anchors.around(box, old=bool(old)):
         there = shifted(box, *offset) if old else box
-        if frame.is_same(there, offset):
-            return
+        # The same pixels prove nothing where another line has its counterpart.
         is_taken = anchors.any_in(
             there if old else shifted(box, -offset[0], -offset[1]), old=not old
         )
+        is_free = not is_taken or (offset == STILL and anchors.all_stayed(box))
+        if is_free and frame.is_same(there, offset):
+            return
         if frame.redrawn and not is_taken and frame.is_alike(there, offset):
             return
     if _fit(frame, box, STILL, 2)[0] > 0.7 and not anchors.any_in(box, old=not old):
@@ -207,7 +218,8 @@ def _replaced(
     same = [o for box, o in places if frame.is_same(box, o, specks)]
     if not same and is_unsteady:
         is_like = frame.is_alike if frame.redrawn else frame.is_jitter
-        is_cut = _is_cut_short(old, new) and any(is_like(*place) for place in places)
+        is_short = _is_cut_short(old, new) or _has_dropped_letters(old, new)
+        is_cut = is_short and any(is_like(*place) for place in places)
         if is_cut or (_is_misread(old, new) and (frame.redrawn or is_like(*places[1]))):
             same = [offset if is_cut else own]
     move = anchors.move_of(new_box, same[0] if same else offset, 2 * frame.slack)
@@ -220,6 +232,21 @@ def _replaced(
 def _is_cut_short(old: Sequence[Line], new: Sequence[Line]) -> bool:
     a, b = sorted((text_of(side).replace(" ", "") for side in (old, new)), key=len)
     return a in b and len(b) - len(a) <= 2
+
+
+def _has_dropped_letters(old: Sequence[Line], new: Sequence[Line]) -> bool:
+    """Whether one text lacks some letters of the other, yet takes up no less room."""
+    short, full = sorted((old, new), key=lambda side: len(_letters(side)))
+    lacking = len(_letters(full)) - len(_letters(short))
+    widths = [
+        max(li.box[2] for li in side) - min(li.box[0] for li in side) for side in (short, full)
+    ]
+    is_part = 0 < lacking == Levenshtein.distance(_letters(short), _letters(full))
+    return is_part and widths[0] >= widths[1] - 1
+
+
+def _letters(lines: Sequence[Line]) -> str:
+    return "".join(filter(str.isalnum, text_of(lines))).casefold()
 
 
 def _in_one_place(

@@ -30,7 +30,8 @@ def scale_between(old: Pixels, new: Pixels, before: Sequence[Line], after: Seque
         by_text = median(ratios)
         if abs(by_text - 1) < min(abs(by_text / by_width - 1), 0.08) or abs(by_width - 1) < 0.03:
             return 1
-        if abs(by_text / by_width - 1) < 0.08:
+        # Not the median: a box that took in the button around its text is far too wide.
+        if sum(abs(ratio / by_width - 1) < 0.08 for ratio in ratios) >= len(ratios) / 4:
             return by_width
         usual = min(_USUAL, key=lambda ratio: abs(by_text / ratio - 1))
         return usual if abs(by_text / usual - 1) < 0.06 else by_text
