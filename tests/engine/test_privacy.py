@@ -29,7 +29,16 @@ PEM = [(BODY * 3)[at : at + 64] for at in (0, 7, 19)]
         ("see {} there", "sk-" + SHA[:32]),
         ("{}", "AKIA" + "IOSFQDNN7EXBMPLQ"),
         ("{}", SHA[:32] + "-us14"),
+        ("new Client('{}')", f"eyJ{BODY}.ey J{BODY}.{BODY}"),
+        ("{}", "AKCp" + BODY * 2),
+        ("{}", "sq0csp-" + BODY),
+        ("client.run('{}')", f"MTA{BODY[:23]}.{BODY[5:11]}.{BODY}"),
+        ("aws key {}", f"{BODY[:9]}/{BODY[9:]}+ab"),
         ("DB_PASSWORD={}", "letmein"),
+        ("Enter password [default]: {}", "tiger99"),
+        ("A temporary password is generated for root@localhost: {}", "Tiger@2031"),
+        ('source.setPassword("{}");', "tiger99"),
+        ("sqlcmd -S db -U sa -P {}", "tiger99"),
         ("DB_PASSW0RD={}", "hunter2"),
         ("DB_PASSWQRD={}", "hunter2"),
         ("password: {}", "changeme"),
@@ -85,10 +94,24 @@ def test_secrets_are_masked_and_nothing_else(template, secret):
         "密码：请输入",
         "pip install sk-learn-extra-tools-package",
         "http://localhost:8080/@me",
+        f"aws-sdk-go {SHA}",
+        "**Password:** Masked",
+        "**Password:** 8-20 characters",
+        "| password | varchar(255) |",
     ],
 )
 def test_hashes_ids_paths_and_code_are_left_alone(line):
     assert mask_text(line) == (line, ())
+
+
+@pytest.mark.parametrize("form", ["{}: {}", "- {} {}", "The {} is {}.", "| {} | {} |"])
+@pytest.mark.parametrize("label_marks", ["", "*", "**", "`"])
+@pytest.mark.parametrize("value_marks", ["", "**", "`"])
+def test_markdown_does_not_part_a_secret_from_its_label(form, label_marks, value_marks):
+    for label, secret in (("Password", "Tiger@2031"), ("API key", BODY), ("密码", "Abc@1234")):
+        if label.isascii() or " is " not in form:
+            line = form.format(label.join([label_marks] * 2), secret.join([value_marks] * 2))
+            assert secret[2:8] not in mask_text(line)[0]
 
 
 @given(st.text(string.printable + "密码：令牌", max_size=80))

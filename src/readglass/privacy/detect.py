@@ -3,11 +3,12 @@
 import re
 import unicodedata
 
+from readglass.privacy.assignments import by_assignment
 from readglass.privacy.context import by_context
 from readglass.privacy.payloads import by_form, fields_of
 from readglass.privacy.spans import Span, marker, merged
 from readglass.privacy.tokens import by_shape
-from readglass.privacy.values import is_name, is_path, looks_random
+from readglass.privacy.values import is_credential, is_name, is_path, looks_random
 
 # Full-width and curly forms, one for one, so that offsets hold.
 _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F) if chr(code) not in "，；"} | {
@@ -22,6 +23,7 @@ _PEM = re.compile(
     r"BEGIN[A-Z ]{0,20}PRIVATE ?KEY(?: BLOCK)?[ -]*(?:\\n|\s)*"
     r"(?P<value>(?:[\w+/=]{16,}(?:\\n|\s)*)+(?:[\w+/=]+(?=(?:\\n|\s)*-+END))?)"
 )
+_EMPHASIS = re.compile(r"(?<![!-~])(\*\*?)([^\s*].{0,200}?)\1(?!\*)")
 _FRAGMENT = re.compile(
     r"[^\s\"'`,;&<>()\[\]{}@\\]{1,2}(?=[\w-]{4})| {0,3}[\w|+/.-]+=*(?![\w=:@])", re.ASCII
 )
@@ -48,12 +50,32 @@ def _nearest_letter(stray: re.Match[str]) -> str:
 
 def find_in_text(text: str) -> list[Span]:
     text = plain(text)
-    spans = [*by_context(text), *by_shape(text)]
-    spans += [Span(*match.span("value"), "private key") for match in _PEM.finditer(text)]
+    spans = [*_by_cue(text), *by_shape(text), *_in_pem(text)]
+    if (prose := _without_markdown(text)) != text:
+        # Here a label is as often followed by a word about its field: **Password:** Masked.
+        spans += [s for s in _by_cue(prose) if is_credential(prose[s.start : s.end], s.kind)]
     for field in fields_of(text):
-        at = field.start()
-        spans += [Span(s.start + at, s.end + at, s.kind) for s in by_context(field[0])]
+        spans += [span.shifted(field.start()) for span in _by_cue(field[0])]
     return merged([*by_form(text), *(with_fragments(text, span) for span in spans)])
+
+
+def _by_cue(text: str) -> list[Span]:
+    return [*by_assignment(text), *by_context(text)]
+
+
+def _in_pem(text: str) -> list[Span]:
+    return [Span(*match.span("value"), "private key") for match in _PEM.finditer(text)]
+
+
+def _without_markdown(text: str) -> str:
+    """`text`, character for character, without the marks that part a label from its value.
+
+    Vision models answer in Markdown, and people write it.
+    """
+    if text.lstrip().startswith("|"):
+        text = text.replace(" | ", "   ")
+    text = _EMPHASIS.sub(lambda match: match[2].center(len(match[0])), text)
+    return text.replace("`", '"')
 
 
 def with_fragments(text: str, span: Span) -> Span:
@@ -74,10 +96,9 @@ def with_fragments(text: str, span: Span) -> Span:
 
 def mask_text(text: str) -> tuple[str, tuple[str, ...]]:
     """`text` with a marker in the place of each secret, and the kinds of those."""
-    spans = [Span(*match.span("value"), "private key") for match in _PEM.finditer(text)]
+    spans = _in_pem(text)
     for line in re.finditer(".+", text):
-        found = find_in_text(line[0])
-        spans += [Span(s.start + line.start(), s.end + line.start(), s.kind) for s in found]
+        spans += [span.shifted(line.start()) for span in find_in_text(line[0])]
     spans = merged(spans)
     for start, end, kind in reversed(spans):
         text = text[:start] + marker(kind) + text[end:]

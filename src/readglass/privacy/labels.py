@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from readglass.privacy import values
-from readglass.privacy.context import is_credential, kind_of_label, kind_of_misread_label
+from readglass.privacy import names, values
 from readglass.privacy.detect import find_in_text, with_fragments
 from readglass.privacy.grid import Grid, Part, Secret
 from readglass.privacy.spans import Span
@@ -37,7 +36,7 @@ def _kind(text: str) -> str | None:
     # A bare "Key" heads the names in a table. The rest are the ends of paths, code or PEM edges.
     if label.lower() == "key" or re.search(r"[/\\=]\w|[]}-]$", last) or " = " in label:
         return None
-    return kind_of_label(label) or kind_of_misread_label(label)
+    return names.kind_of_name(label) or names.kind_of_misread_name(label)
 
 
 def _across_a_gap(grid: Grid, index: int, beside: int) -> Iterator[Secret]:
@@ -61,4 +60,4 @@ def _value_in(grid: Grid, index: int, kind: str) -> Secret | None:
     value = text[start:end].replace(" ", "")
     if values.is_placeholder(value) or not _BUTTONS.fullmatch(text, end):
         return None
-    return Secret(kind, (Part(index, start, end),)) if is_credential(value, kind) else None
+    return Secret(kind, (Part(index, start, end),)) if values.is_credential(value, kind) else None

@@ -4,12 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from readglass.privacy.context import is_credential
 from readglass.privacy.detect import find_in_text
 from readglass.privacy.grid import Grid, Part, Secret
 from readglass.privacy.labels import labelled_secrets
 from readglass.privacy.pem import private_keys
 from readglass.privacy.spans import Span, merged
+from readglass.privacy.values import is_credential
 from readglass.privacy.wraps import split_secrets, with_tail
 from readglass.reader.line import Line
 

@@ -9,6 +9,9 @@ class Span(NamedTuple):
     end: int
     kind: str
 
+    def shifted(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by, self.kind)
+
 
 def marker(kind: str) -> str:
     return f"[masked {kind}]"

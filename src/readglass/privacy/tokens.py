@@ -35,7 +35,7 @@ _DISTINCT = ("ghp", "git", "glp", "xox", "AKI", "AIz", "sk-", "sk_", "npm", "pyp
 _LOOK_ALIKES = ("0Oo", "1lI|i", "5Ss", "8B", "2Zz", "gq9", "kK", "xX", "pP", "vV", "cC", "uU")
 
 _SHAPES = (
-    ("token", r"\bey[Jj3][\w|-]{8,}[.,] ?(?:e30\b|[\w|-]{10,})(?:[.,][\w|-]*)?"),
+    ("token", r"\bey[Jj3][\w|-]{8,}(?:\.[\w|-]+|[.,] ?[\w|-]{10,})(?:[.,][\w|-]*)?"),
     ("API key", r"\b[0-9a-fOl]{31,33}\.(?=[a-z\d]*[A-Z])[A-Za-z0-9]{15,17}\b"),  # Zhipu
     ("API key", r"\b[0-9a-fOl]{31,33}-us\d\d?\b"),  # Mailchimp
     ("token", r"\b\d{8,10}:AA[\w-]{30,}"),  # Telegram

@@ -95,3 +95,16 @@ def is_name(value: str) -> bool:
     value = _ALGORITHM.sub("x", value)
     words = r"_*[A-Za-z][a-z]*(?:_[a-z]+|[A-Z][a-z]+|[A-Z]{2,3})+\d?|[A-Z]+(?:_[A-Z\d]+)+"
     return len(value) < 60 and bool(re.fullmatch(words, value)) and not looks_random(value)
+
+
+def is_credential(value: str, kind: str) -> bool:
+    """Whether `value` could be nothing but a secret of this kind, even with a weak cue."""
+    if not value.isascii() or is_expression(value) or is_path(value):
+        return False
+    if kind != "password":
+        return len(value) >= 12 and looks_random(value)
+    if _ALGORITHM.fullmatch(value):
+        return False
+    mixed = re.search(r"\d|\w[!@#$%^&*+]", value) and re.search("[A-Za-z]", value)
+    ordinary = re.fullmatch(r"[_.:=-].*|\d+-?[a-z]+|\S+@\w+\.[a-z]+|[a-z]+\d?[-_=].*", value)
+    return len(value) >= 6 and (looks_random(value) or bool(mixed and not ordinary))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from readglass.privacy import values
-from readglass.privacy.context import is_credential
 from readglass.privacy.detect import find_in_text, with_fragments
 from readglass.privacy.grid import Grid, Part, Secret
 from readglass.privacy.spans import Span
@@ -47,7 +46,9 @@ def _is_told_by_the_other_line(grid: Grid, first: int, before: Part, after: Part
         return False
     if "://" in head.split()[-1]:
         return True
-    return before.start >= len(head) and is_credential(tail[after.start : after.end], "password")
+    return before.start >= len(head) and values.is_credential(
+        tail[after.start : after.end], "password"
+    )
 
 
 def with_tail(grid: Grid, secret: Secret) -> Secret:
