@@ -25,7 +25,8 @@ from playwright.async_api import Browser, async_playwright
 
 from benchmarks.masking_cases import HARMLESS, HELD_OUT, SECRETS, TUNING
 from readglass import Glass
-from readglass.models.backend import Limits, Reply, Request
+from readglass.images.limits import Limits
+from readglass.models.backend import Reply, Request
 
 FIXED = ["DejaVu Sans Mono", "Liberation Mono", "JetBrains Mono", "Noto Sans Mono", "Fira Code"]
 PROPORTIONAL = ["Liberation Sans", "DejaVu Sans", "Noto Sans", "Inter", "Roboto"]

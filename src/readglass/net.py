@@ -2,7 +2,7 @@
 
 import ipaddress
 import ssl
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
@@ -11,8 +11,27 @@ import httpx2
 from readglass.errors import SettingsError
 from readglass.version import __version__
 
+_WEB = ("http", "https")
+
 Route = tuple[str | None, str | None]
 """A proxy's URL and a file of trusted certificates."""
+
+FAILURES = (httpx2.HTTPError, OSError)
+"""What a call may raise. A fault in TLS after the handshake is not wrapped by the client."""
+
+
+def usable_url(address: str | httpx2.URL, schemes: Collection[str] = _WEB) -> httpx2.URL | None:
+    """`address` parsed, or None if nothing could connect to it.
+
+    The parser alone takes ports and names that make the socket layer raise errors of any kind.
+    """
+    try:
+        url = httpx2.URL(address)
+        url.raw_host.decode().encode("idna")
+        usable = url.scheme in schemes and url.host and 0 <= (url.port or 0) <= 65535
+    except (httpx2.InvalidURL, UnicodeError):
+        return None
+    return url if usable else None
 
 
 def is_loopback(host: str) -> bool:
@@ -27,7 +46,7 @@ def route_to(url: httpx2.URL, env: Mapping[str, str]) -> Route:
     """How to reach `url`, by the usual proxy variables. Loopback always goes direct."""
 
     def variable(name: str) -> str:
-        return env.get(name) or env.get(name.upper()) or ""
+        return (env.get(name) or env.get(name.upper()) or "").strip()
 
     proxy = variable(f"{url.scheme}_proxy") or variable("all_proxy")
     certificates = env.get("SSL_CERT_FILE") or None
@@ -48,6 +67,9 @@ def _tls(certificates: str | None) -> ssl.SSLContext:
 def new_client(route: Route) -> httpx2.AsyncClient:
     """A client with no timeouts of its own: callers set one deadline for the whole call."""
     proxy, certificates = route
+    if proxy and not usable_url(proxy, (*_WEB, "socks5", "socks5h")):
+        # It is not quoted, as it may hold a password.
+        raise SettingsError("The proxy variable must be a valid http, https or socks5 URL.")
     try:
         return httpx2.AsyncClient(
             proxy=proxy,
@@ -59,9 +81,6 @@ def new_client(route: Route) -> httpx2.AsyncClient:
         )
     except OSError as error:
         raise SettingsError(f"SSL_CERT_FILE ({certificates}) cannot be used: {error}") from error
-    except (ValueError, httpx2.InvalidURL):
-        # The library's own message would quote the proxy's password.
-        raise SettingsError("The proxy variable must be an http, https or socks5 URL.") from None
 
 
 async def read_body(response: httpx2.Response, limit: int) -> bytes | None:

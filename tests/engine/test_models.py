@@ -5,17 +5,19 @@ import json
 import logging
 import os
 import socket
+import ssl
 from dataclasses import replace
 from random import Random
 
 import pytest
 from PIL import Image
 
-from readglass import Glass, ModelError
+from readglass import Glass, ModelError, SourceError, UsageError, net
+from readglass.images.limits import Limits
 from readglass.models import presets as presets_module
-from readglass.models.backend import Limits
 from readglass.models.backend import Reply as HostReply
 from readglass.models.presets import presets
+from readglass.proxy.upstream import checked_url
 from tests.support.drawing import png, screen
 from tests.support.mock_vlm import MockVLM, Reply
 
@@ -235,6 +237,34 @@ def test_a_closed_port_is_named(make_glass):
         )
 
 
+@pytest.mark.parametrize("typo", ["127.0.0.1:114344", "127.0.0.1:-1", "vision..test"])
+def test_an_address_that_nothing_could_connect_to_is_named(home, typo):
+    env, url = {"READGLASS_HOME": str(home)}, f"http://{typo}/v1"
+    assert "is not a valid URL" in Glass(env=env, base_url=url, model="m").ask(BLANK).cause
+    with pytest.raises(SourceError, match="valid http"):
+        Glass(env=env).read(url)
+    with pytest.raises(UsageError, match="--upstream must be"):
+        checked_url(url)
+    proxied = Glass(env={**env, "HTTP_PROXY": typo}, base_url="http://vision.test", model="m")
+    assert "proxy variable" in proxied.ask(BLANK).cause
+
+
+def test_a_fault_in_tls_after_the_handshake_is_retried(glass, vlm, monkeypatch):
+    async def garbled(*_):
+        monkeypatch.setattr(net, "read_body", read_body)
+        raise ssl.SSLError("decryption failed or bad record mac")
+
+    read_body = net.read_body
+    monkeypatch.setattr(net, "read_body", garbled)
+    assert glass.ask(BLANK).complete
+    assert len(vlm.requests) == 2
+
+
+def test_escapes_in_a_base_url_are_kept(make_glass, vlm):
+    make_glass(base_url=f"{vlm.origin}/team%2Fa%3F/v1").ask(BLANK)
+    assert vlm.requests[0].path == "/team%2Fa%3F/v1/chat/completions"
+
+
 @pytest.mark.parametrize(
     ("provider", "complaint", "corrected"),
     [
@@ -245,11 +275,6 @@ def test_a_closed_port_is_named(make_glass):
         ),
         (None, "Range of max_tokens should be [1, 2000]", {"max_tokens": 2000}),
         (None, "max_tokens参数非法：限制数值范围[1,1024]", {"max_tokens": 1024}),
-        (
-            None,
-            "maximum context length is 4096 tokens and your request has 1096 input tokens",
-            {"max_tokens": 3000},
-        ),
         ("zhipu", "thinking cannot be disabled", {"max_tokens": 4096, "reasoning_effort": "low"}),
         ("siliconflow", "Unknown field enable_thinking", {"max_tokens": 4096}),
     ],
@@ -265,6 +290,14 @@ def test_a_refused_parameter_is_corrected_and_remembered(
         assert {
             k: v for k, v in request.json.items() if k not in ("model", "messages")
         } == corrected
+
+
+def test_what_the_context_left_for_one_request_does_not_limit_the_next(glass, vlm):
+    complaint = "maximum context length is 4096 tokens and your request has 4050 input tokens"
+    vlm.script(Reply.error(400, complaint))
+    assert glass.ask(BLANK, "a").complete
+    assert glass.ask(BLANK, "b").complete
+    assert [request.json["max_tokens"] for request in vlm.requests] == [4096, 46, 4096]
 
 
 def test_images_share_a_sheet_when_the_server_takes_fewer(glass, vlm):

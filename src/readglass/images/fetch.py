@@ -28,15 +28,17 @@ async def download(
     """The body at a URL. With `allowed`, private addresses are refused for all other hosts."""
     try:
         async with asyncio.timeout(seconds):
-            url: httpx2.URL | bytes = httpx2.URL(location.address)
+            address: str | httpx2.URL = location.address
             for _ in range(MAX_REDIRECTS + 1):
-                assert isinstance(url, httpx2.URL)
-                url = await _get(location, url, env, limit, allowed)
-                if isinstance(url, bytes):
-                    return url
+                if not (url := net.usable_url(address)):
+                    raise location.error("it does not lead to a valid http or https URL.")
+                found = await _get(location, url, env, limit, allowed)
+                if isinstance(found, bytes):
+                    return found
+                address = found
     except TimeoutError:
         raise location.error(f"the download timed out after {round(seconds, 1):g} s.") from None
-    except (httpx2.HTTPError, httpx2.InvalidURL, OSError, UnicodeError, OverflowError) as error:
+    except (*net.FAILURES, httpx2.InvalidURL, UnicodeError) as error:
         raise location.error(f"cannot be fetched: {one_line(net.explain(error), 160)}.") from None
     raise location.error(f"it redirects more than {MAX_REDIRECTS} times.")
 
@@ -49,8 +51,6 @@ async def _get(
     allowed: Sequence[str] | None,
 ) -> httpx2.URL | bytes:
     """The body, or where a redirect leads."""
-    if url.scheme not in ("http", "https") or not url.host or (url.port or 0) > 65535:
-        raise location.error("it does not lead to a valid http or https URL.")
     route = net.route_to(url, env)
     targets = [url]
     if allowed is not None and not {url.host, url.netloc.decode()} & {h.lower() for h in allowed}:

@@ -6,8 +6,6 @@ from typing import Protocol
 
 from readglass.images.limits import Limits, Upload
 
-__all__ = ["Backend", "Host", "Limits", "Reply", "Request", "Upload"]
-
 
 @dataclass(frozen=True)
 class Request:

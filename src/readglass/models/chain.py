@@ -8,7 +8,8 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 
 from readglass.errors import ModelError
-from readglass.models.backend import Backend, Limits, Reply, Request
+from readglass.images.limits import Limits
+from readglass.models.backend import Backend, Reply, Request
 from readglass.models.faults import OverLimitError
 from readglass.text import printable
 

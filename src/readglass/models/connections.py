@@ -3,14 +3,17 @@
 import json
 import os
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
-import httpx2
-
-from readglass import net
 from readglass.background import block_on, delegate
 from readglass.errors import ModelError
 from readglass.models.dialect import Dialect
 from readglass.models.wire import Json
+
+if TYPE_CHECKING:
+    from httpx2 import URL, AsyncClient, Response
+
+    from readglass.net import Route
 
 _MAX_RESPONSE_BYTES = 8_000_000
 
@@ -20,22 +23,24 @@ class Connections:
 
     def __init__(self, env: Mapping[str, str]) -> None:
         self._env = env
-        self._by_process: dict[int, dict[net.Route, httpx2.AsyncClient]] = {}
+        self._by_process: dict[int, dict[Route, AsyncClient]] = {}
         self.dialects: dict[tuple[str, str], Dialect] = {}
 
     @property
-    def _clients(self) -> dict[net.Route, httpx2.AsyncClient]:
+    def _clients(self) -> dict["Route", "AsyncClient"]:
         """A forked process must not talk on its parent's sockets."""
         return self._by_process.setdefault(os.getpid(), {})
 
     async def send(
-        self, url: httpx2.URL, headers: dict[str, str], body: Json | None
-    ) -> tuple[httpx2.Response, str]:
+        self, url: "URL", headers: dict[str, str], body: Json | None
+    ) -> tuple["Response", str]:
         return await delegate(self._send(url, headers, body))
 
     async def _send(
-        self, url: httpx2.URL, headers: dict[str, str], body: Json | None
-    ) -> tuple[httpx2.Response, str]:
+        self, url: "URL", headers: dict[str, str], body: Json | None
+    ) -> tuple["Response", str]:
+        from readglass import net
+
         route = net.route_to(url, self._env)
         if route not in self._clients:
             self._clients[route] = net.new_client(route)

@@ -14,10 +14,13 @@ class Dialect:
     token_field: str
     no_reasoning: tuple[Mapping[str, object], ...]
     token_cap: int | None
+    room_left: int | None = None
+    """What the context leaves for the answer to one request. It says nothing of the next."""
 
     def fields(self, max_tokens: int) -> Json:
         switch = self.no_reasoning[0] if self.no_reasoning else {}
-        return {self.token_field: min(max_tokens, self.token_cap or max_tokens), **switch}
+        tokens = min(filter(None, (max_tokens, self.token_cap, self.room_left)))
+        return {self.token_field: tokens, **switch}
 
     def corrected(self, complaint: str, max_tokens: int) -> "Dialect":
         """This dialect without what the server complained of, if it said what."""
@@ -27,6 +30,8 @@ class Dialect:
         if re.search(r"max_?(completion_|new_|output_?)?tokens|context length", words):
             sent = self.fields(max_tokens)[self.token_field]
             if cap := _token_cap(words, sent):
+                if "context" in words:
+                    return replace(self, room_left=cap)
                 return replace(self, token_cap=cap)
             if self.token_field in words:
                 other = {"max_tokens", "max_completion_tokens"} - {self.token_field}

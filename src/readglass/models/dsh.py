@@ -1,12 +1,12 @@
 """The vision models that are set up in dsh. The plugin makes each call, with dsh's own key."""
 
-import base64
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from readglass.errors import ModelError, ReadglassError
-from readglass.models.backend import Limits, Reply, Request
+from readglass.images.limits import Limits
+from readglass.models.backend import Reply, Request
 from readglass.models.endpoint import HOST_PREFIX
 from readglass.models.faults import fault
 
@@ -45,10 +45,7 @@ class DshBackend:
         return HOST_PREFIX + self.provider
 
     async def complete(self, request: Request) -> Reply:
-        images = [
-            {"data": base64.b64encode(image.data).decode(), "type": image.media_type}
-            for image in request.images
-        ]
+        images = [{"data": image.base64, "type": image.media_type} for image in request.images]
         try:
             reply = await self.ask(
                 "complete",

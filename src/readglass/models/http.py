@@ -2,14 +2,15 @@
 
 import re
 from dataclasses import replace
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import httpx2
 
 from readglass import net
 from readglass.errors import ModelError, SettingsError
-from readglass.models import anthropic, openai, responses
-from readglass.models.backend import Limits, Reply, Request
+from readglass.images.limits import Limits
+from readglass.models import anthropic, complaints, openai
+from readglass.models.backend import Reply, Request
 from readglass.models.connections import Connections
 from readglass.models.dialect import Dialect
 from readglass.models.endpoint import Endpoint, shown_url
@@ -30,15 +31,14 @@ class HttpBackend:
     ) -> None:
         if key and not re.fullmatch(r"[!-~]+", key):
             raise ModelError("the key holds a space or a non-ASCII character; set it again", "key")
-        try:
-            self._url = httpx2.URL(endpoint.url)
-        except httpx2.InvalidURL:
-            raise ModelError(f"base_url {shown_url(endpoint.url)} is not a valid URL") from None
+        if not (url := net.usable_url(endpoint.url)):
+            raise ModelError(f"base_url {shown_url(endpoint.url)} is not a valid URL")
+        self._url = url
         self._connections = connections
         self._preset = preset = endpoint.preset or Preset()
         self._wire = _WIRES[endpoint.protocol]
         self._key = key
-        self._path, self._models_path = self._wire.paths(self._url.path)
+        self._path, self._models_path = self._wire.paths(urlsplit(str(url)).path)
         self.model = model
         self.endpoint = shown_url(str(self._url.copy_with(path=self._path)))
         limits = {**preset.limits, **preset.model_limits.get(model, {})}
@@ -56,7 +56,7 @@ class HttpBackend:
             body = {"model": self.model, "messages": messages, **dialect.fields(request.max_tokens)}
             response, text = await self._send(self._path, body)
             if reply := self._reply(response, text):
-                dialects[name] = dialect
+                dialects[name] = replace(dialect, room_left=None)
                 return reply
             error, complaint = self._fault(response, text)
             corrected = dialect.corrected(complaint, request.max_tokens)
@@ -69,7 +69,7 @@ class HttpBackend:
     async def served_models(self) -> list[str]:
         """The models that the endpoint lists."""
         response, text = await self._send(self._models_path, None)
-        body = responses.json_object(text) or {}
+        body = complaints.json_object(text) or {}
         if not response.is_success or "data" not in body:
             raise self._fault(response, text)[0]
         entries = body["data"] if isinstance(body["data"], list) else []
@@ -81,7 +81,7 @@ class HttpBackend:
             return await self._connections.send(url, self._wire.headers(self._key), body)
         except SettingsError as error:
             raise ModelError(str(error)) from None
-        except httpx2.HTTPError as error:
+        except net.FAILURES as error:
             reason = one_line(self._scrubbed(net.explain(error)), 160)
             unreached = isinstance(error, httpx2.ConnectError | httpx2.ProxyError)
         # Raised out here, so that the request and its headers are not chained to it.
@@ -92,7 +92,7 @@ class HttpBackend:
         )
 
     def _reply(self, response: httpx2.Response, text: str) -> Reply | None:
-        body = responses.json_object(text)
+        body = complaints.json_object(text)
         if not response.is_success or body is None or body.get("error"):
             return None
         try:
@@ -106,8 +106,8 @@ class HttpBackend:
         raise ModelError(f"HTTP {response.status_code}: {cause}", kind)
 
     def _fault(self, response: httpx2.Response, text: str) -> tuple[ModelError, str]:
-        status, body = response.status_code, responses.json_object(text)
-        message, codes = (self._scrubbed(part) for part in responses.complaint(text, body))
+        status, body = response.status_code, complaints.json_object(text)
+        message, codes = (self._scrubbed(part) for part in complaints.complaint(text, body))
         if response.is_redirect:
             # Following it would hand the key and the pixels to a host that nobody chose.
             target = one_line(shown_url(self._scrubbed(response.headers.get("Location", ""))), 160)
@@ -115,7 +115,7 @@ class HttpBackend:
         if response.is_success and "html" in response.headers.get("Content-Type", ""):
             words = one_line(message, 160)
             return ModelError(f"HTTP {status}: a web page came back: {words} (check base_url)"), ""
-        wait = responses.retry_after(response.headers, text)
+        wait = complaints.retry_after(response.headers, text)
         error = fault(message or response.reason_phrase, status, codes, wait)
         if set(codes.split()) & set(self._preset.passing_codes):
             error.kind = "passing"

@@ -2,13 +2,17 @@
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from readglass.background import preload
 from readglass.errors import ModelError
 from readglass.models.backend import Backend, Host
 from readglass.models.connections import Connections
 from readglass.models.endpoint import HOST_PREFIX, Endpoint
-from readglass.models.http import HttpBackend
 from readglass.text import one_line
+
+if TYPE_CHECKING:
+    from readglass.models.http import HttpBackend
 
 FindKey = Callable[[str], Awaitable[str | None]]
 
@@ -56,7 +60,13 @@ class Router:
         return next((n for n in _key_variables(endpoint, is_first=True) if self.env.get(n)), None)
 
     async def served_models(self, endpoint: Endpoint, key: str | None) -> list[str]:
-        return await HttpBackend(self.connections, endpoint, "", key).served_models()
+        return await (await self._over_http(endpoint, "", key)).served_models()
+
+    async def _over_http(self, endpoint: Endpoint, model: str, key: str | None) -> "HttpBackend":
+        await preload("readglass.models.http")  # Not needed with no model, or with a host's.
+        from readglass.models.http import HttpBackend
+
+        return HttpBackend(self.connections, endpoint, model, key)
 
     async def _at(
         self, endpoint: Endpoint, host: Host | None, *, is_first: bool
@@ -80,7 +90,7 @@ class Router:
         if not key and endpoint.needs_key:
             raise ModelError(_no_key(endpoint), "key")
         models = endpoint.models or await self._only_model(endpoint, key)
-        return [HttpBackend(self.connections, endpoint, model, key) for model in models]
+        return [await self._over_http(endpoint, model, key) for model in models]
 
     async def _only_model(self, endpoint: Endpoint, key: str | None) -> list[str]:
         served = await self.served_models(endpoint, key)
