@@ -20,6 +20,7 @@ from readglass.proxy.body import zstd
 from readglass.proxy.server import serve
 from readglass.proxy.upstream import Upstream, checked_url
 from tests.agents.rig import CHAT, chat, chat_image, order, running_proxy, user, wait_for
+from tests.support.mock_api import MockApi
 
 WITH_IMAGE = json.dumps(chat(user(chat_image(order(7315))))).encode()
 PACKERS = {
@@ -86,6 +87,14 @@ def test_head_and_redirects_pass(proxy, api):
     response = proxy.head("/api/hello")
     assert (response.status_code, response.headers["content-length"]) == (307, "5")
     assert proxy.get("/v1/models").headers["location"] == "/elsewhere" and len(api.calls) == 2
+
+
+def test_no_redirect_leads_a_client_past_the_proxy_with_its_images(proxy, api):
+    with MockApi() as moved:
+        api.handle = lambda handler: handler.answer(308, b"", [("Location", moved.url + CHAT)])
+        response = proxy.post(CHAT, content=WITH_IMAGE, follow_redirects=True)
+        assert (response.status_code, moved.calls) == (502, [])
+        assert f"redirects to {moved.url}" in response.json()["error"]["message"]
 
 
 def test_each_key_goes_to_its_own_host(proxy, api, describing):

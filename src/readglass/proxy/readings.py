@@ -80,7 +80,7 @@ class Readings:
 
     async def text(self, image: Image, key: str, settings: Settings) -> str:
         """What stands in the image's place. `key` is from `keys_of`."""
-        key = _under(settings, key)
+        key = _with_settings(settings, key)
         known = self._known.get(key)
         if known is None or time.time() - known.renewed > _RENEW_SECONDS:
             if key not in self._finding:
@@ -142,7 +142,7 @@ class Readings:
         name, original = identify(image, key, settings.max_input_bytes)
         if original:
             self._glass.keep(original)
-        return f"proxy {_under(settings, name)}"
+        return f"proxy {_with_settings(settings, name)}"
 
     async def _stored(self, name: str) -> Record | None:
         kept = await asyncio.to_thread(lambda: self._glass.store.record(name))
@@ -168,7 +168,7 @@ class Readings:
         return Retries(self._glass, f"proxy {message!r}", name)
 
 
-def _under(settings: Settings, name: str) -> str:
+def _with_settings(settings: Settings, name: str) -> str:
     """Two settings must reach old images too: masking, and the mode that only names an image."""
     unmasked, unread = not settings.mask_secrets, settings.mode == "manual"
     return name + " unmasked" * unmasked + " unread" * unread

@@ -30,11 +30,7 @@ log = logging.getLogger(__name__)
 
 
 def checked_url(typed: str) -> httpx2.URL:
-    try:
-        url = httpx2.URL(typed.strip())
-    except httpx2.InvalidURL:
-        url = httpx2.URL()
-    if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) <= 65535:
+    if not (url := net.usable_url(typed.strip())):
         raise UsageError(
             "--upstream must be an http or https URL, such as https://api.deepseek.com."
         )
@@ -77,15 +73,27 @@ class Upstream:
         )
         try:
             response = await self._client.send(request, stream=True)
-        except httpx2.HTTPError as error:
+        except net.FAILURES as error:
             raise RefusalError(502, f"No answer from {self.name}: {_cause(error)}.") from error
         try:
+            if rewritten:
+                self._refuse_a_way_around(response)
             await _pass_back(response, send)
-        except httpx2.HTTPError as error:
+        except net.FAILURES as error:
             # Leaving the response unfinished drops the connection, so the client sees the break.
             log.warning("The answer from %s broke off: %s.", self.name, _cause(error))
         finally:
             await response.aclose()
+
+    def _refuse_a_way_around(self, response: httpx2.Response) -> None:
+        """A client would follow a redirect by itself, and take the unmasked images with it."""
+        target = response.headers.get("location", "")
+        if response.is_redirect and re.match(r"\w+:|//", target):
+            raise RefusalError(
+                502,
+                f"{self.name} redirects to {one_line(shown_url(target), 160)}. "
+                "Give the API's new address as --upstream.",
+            )
 
 
 async def _pass_back(response: httpx2.Response, send: Send) -> None:
@@ -104,7 +112,7 @@ def _end_to_end(headers: Iterable[tuple[bytes, bytes]], dropped: Collection[byte
     return [(name, value) for name, value in headers if name.lower() not in unwanted]
 
 
-def _cause(error: httpx2.HTTPError) -> str:
+def _cause(error: Exception) -> str:
     if isinstance(error, httpx2.ConnectTimeout):
         return "connecting timed out"
     return one_line(net.explain(error), 200).rstrip(".")
