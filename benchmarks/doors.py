@@ -119,10 +119,33 @@ def proxy(_: str) -> Iterator[Call]:
                 process.terminate()
 
 
+def _turn(chat: Any, requests: int, text: str, *images: Path) -> Any:
+    """Asking dsh whether a turn has ended costs it time, so first wait at the mock."""
+    from tests.support.dsh_rig import wait_for
+
+    made = chat.dsh.model.requests
+    expected = len(made) + requests
+    chat.submit(text, *images)
+    wait_for(lambda: len(made) >= expected, "the request")
+    return chat.wait()
+
+
+def seconds_to_request(chat: Any, text: str, *images: Path) -> float:
+    return _turn(chat, 1, text, *images).request.arrived - chat.sent
+
+
+def seconds_in_tool(chat: Any, name: str, arguments: dict[str, Any]) -> float:
+    from tests.support.dsh_rig import ToolCall
+
+    chat.dsh.model.script(ToolCall(name, arguments))
+    asked, answered = _turn(chat, 2, "Use the tool.").requests
+    return answered.arrived - asked.arrived
+
+
 @contextmanager
 def dsh(operation: str, mode: str = "both") -> Iterator[Call]:
     """Timed from the paste, or from the tool call, to the next request to the model."""
-    from tests.support.dsh_rig import Dsh, ToolCall
+    from tests.support.dsh_rig import Dsh
 
     settings = {name: value for name, value in os.environ.items() if name.startswith("READGLASS_")}
     with (
@@ -134,13 +157,9 @@ def dsh(operation: str, mode: str = "both") -> Iterator[Call]:
         host.chat().send("Hello")
 
         def call(path: Path) -> float:
-            chat = host.chat()
-            if operation != "paste":
-                host.model.script(ToolCall(*_tool_call(operation, path)))
-                asked, answered = chat.send("Use the tool.").requests
-                return answered.arrived - asked.arrived
-            turn = chat.send("Look.", path)
-            return turn.request.arrived - chat.sent
+            if operation == "paste":
+                return seconds_to_request(host.chat(), "Look.", path)
+            return seconds_in_tool(host.chat(), *_tool_call(operation, path))
 
         yield call
 

@@ -58,7 +58,7 @@ def report(operation: str, files: dict[str, list[Path]], vlm: MockVLM) -> None:
                 results[door].append(through(door, operation, paths))
         cells = []
         for (cold, warm), (_, library) in zip(results[door], results["library"], strict=True):
-            added = "" if door == "library" else f" ({warm - library:+.0f})"
+            added = "" if door in ("library", "dsh alone") else f" ({warm - library:+.0f})"
             cells.append(f"{warm:.0f}" if door == "CLI" else f"{cold:.0f} / {warm:.0f}{added}")
         row(f"{operation}, {door}", cells)
     if operation == "read":
@@ -86,7 +86,7 @@ def main() -> None:
     os.environ |= {"READGLASS_MODEL": "mock-vlm", "READGLASS_DESCRIBE": "never"}
     with tempfile.TemporaryDirectory() as folder, MockVLM() as vlm:
         files = {
-            name: save_variants(image, name, Path(folder), 1 + WARM_CALLS)
+            name: save_variants(image, name, Path(folder), 2 + WARM_CALLS)[1:]
             for name, image in sized_images(arguments.seed).items()
         }
         row("Milliseconds, cold / warm (over the library)", list(files))

@@ -10,7 +10,6 @@ from typing import Any
 
 from readglass.errors import UsageError
 from readglass.images.picture import Picture, Region
-from readglass.inspect.search import Page
 from readglass.parallel import in_parallel
 from readglass.reader.line import Line
 from readglass.results import Difference, Found, Palette
@@ -32,6 +31,8 @@ def check_what(what: Any) -> str:
 
 def find_text(picture: Picture, what: str, region: Region | None, mask: bool) -> tuple[Found, bool]:
     """What the reader finds, and whether that settles it. If not, a vision model may do better."""
+    from readglass.inspect.search import Page
+
     sight = look(picture, picture.box(region), mask=mask)
     page, is_quoted = Page(sight.reading.lines), len(what) > 2 and what[0] + what[-1] in _QUOTES
     matches = page.find(what[1:-1] if is_quoted else what)

@@ -5,16 +5,22 @@ import os
 import sys
 from collections.abc import Sequence
 
+from readglass import memory
 from readglass.cli import output
 from readglass.errors import ReadglassError, UsageError
+
+_SOURCES = {"find": 2, "diff": 2, "colors": 1}
 
 
 def program() -> None:
     """`main` in a process of its own, which is mostly starting up and shutting down."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Nothing here uses its threads.
     gc.set_threshold(50_000)  # Loading libraries makes many objects and little garbage.
+    memory.manage()
     try:
         main()
+        if _is_plain(sys.argv[1:]):
+            os._exit(0)  # All is flushed, and unloading the libraries takes longer than a reading.
     finally:
         gc.freeze()  # Spares a last collection over all of them.
 
@@ -36,23 +42,30 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _run(given: list[str] | None) -> None:
     arguments = sys.argv[1:] if given is None else given
-    sources = [argument for argument in arguments[1:] if argument != "--json"]
-    plain = sources and not any(s.startswith("-") or "*" in s for s in sources)
-    command, as_json = arguments[0] if plain else None, "--json" in arguments
-    # Loading the option parser would be a tenth of the time of the commonest calls.
+    if not _is_plain(arguments):
+        from readglass.cli.app import app
+
+        app(given, prog_name="readglass")  # With None, it expands wildcards on Windows.
+        return
+    command, *sources = (argument for argument in arguments if argument != "--json")
+    as_json = "--json" in arguments
     if command == "read":
         from readglass.cli.batch import print_readings
 
         print_readings(sources, None, 1, as_json=as_json)
-    elif (command, len(sources)) in (("find", 2), ("diff", 2), ("colors", 1)):
-        from readglass.cli import findings
+        return
+    from readglass.cli import findings
 
-        if command == "colors":
-            findings.print_colors(sources[0], as_json=as_json)
-        else:
-            run = findings.print_matches if command == "find" else findings.print_changes
-            run(sources[0], sources[1], as_json=as_json)
+    if command == "colors":
+        findings.print_colors(sources[0], as_json=as_json)
     else:
-        from readglass.cli.app import app
+        run = findings.print_matches if command == "find" else findings.print_changes
+        run(sources[0], sources[1], as_json=as_json)
 
-        app(given, prog_name="readglass")  # With None, it expands wildcards on Windows.
+
+def _is_plain(arguments: list[str]) -> bool:
+    """Whether the option parser can be spared. Loading it takes as long as reading a screen."""
+    sources = [argument for argument in arguments[1:] if argument != "--json"]
+    if not sources or any(source.startswith("-") or "*" in source for source in sources):
+        return False
+    return arguments[0] == "read" or len(sources) == _SOURCES.get(arguments[0])

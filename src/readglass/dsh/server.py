@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from readglass import Glass
+from readglass import Glass, memory
 from readglass.dsh import bundle
 from readglass.dsh.card import Card
 from readglass.dsh.channel import Channel, Method
@@ -70,4 +70,5 @@ async def _serve(folder: Path, loaded_fingerprint: str) -> None:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C in dsh's terminal is for dsh.
+    memory.manage()
     asyncio.run(_serve(Path(sys.argv[1]), sys.argv[2]))

@@ -7,6 +7,7 @@ import warnings
 
 from PIL import Image, ImageOps, UnidentifiedImageError
 
+from readglass import memory
 from readglass.errors import SourceError
 from readglass.images.flatten import flattened
 from readglass.images.picture import Picture, check_page
@@ -36,7 +37,7 @@ _catching_warnings = threading.Lock()
 def decode(content: Content, name: str, page: int = 1) -> Picture:
     """One page or frame of `content`. Raises `SourceError` with `name` and the cause."""
     try:
-        return _decode(content, name, page)
+        picture = _decode(content, name, page)
     except SourceError:
         raise
     except Image.DecompressionBombError as error:
@@ -51,6 +52,8 @@ def decode(content: Content, name: str, page: int = 1) -> Picture:
     except Exception as error:  # Decoders raise all sorts on damaged data.
         detail = one_line(str(error), 120).rstrip(".")
         raise SourceError(f"{name}: the file is damaged or cut short ({detail}).") from error
+    memory.watch(picture.image)
+    return picture
 
 
 def _decode(content: Content, name: str, page: int) -> Picture:

@@ -5,14 +5,17 @@ that is cut into tiles, and when there may not be that many images, tiles share 
 """
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import ceil, sqrt
 
+import cv2
+import numpy as np
 from PIL import Image
 
 from readglass.geometry import Box, area
 from readglass.images.limits import Limits, Upload
+from readglass.parallel import in_parallel
 
 _LEGIBLE_HEIGHT = 13  # Of a line of text, in pixels.
 _LEGIBLE_SHORT_SIDE = 800
@@ -74,7 +77,7 @@ def sheets(views: Sequence[View], limits: Limits) -> list[Sheet]:
         pieces[len(pieces) * i // count : len(pieces) * (i + 1) // count] for i in range(count)
     ]
     max_bytes = min(limits.max_bytes, limits.max_total_bytes // count)
-    return [_sheet(views, group, max_bytes) for group in groups]
+    return in_parallel(lambda group: _sheet(views, group, max_bytes), groups)
 
 
 def whole(view: View, limits: Limits, max_side: int) -> tuple[Upload, tuple[float, float]]:
@@ -195,21 +198,28 @@ def _cut(image: Image.Image, piece: Piece) -> Image.Image:
 
 
 def _encoded(image: Image.Image, max_bytes: int) -> Upload:
-    """PNG for what has flat colours, as screens do, and JPEG for photos."""
-    sample = image.resize((96, 96), Image.Resampling.NEAREST)
-    attempts: list[tuple[str, dict[str, int]]] = [
-        ("JPEG", {"quality": 90, "subsampling": 0}),
-        ("JPEG", {"quality": 75}),
-    ]
-    if sample.getcolors(96 * 96 // 3):
-        attempts.insert(0, ("PNG", {"compress_level": 3}))
-    for kind, options in attempts:
-        buffer = io.BytesIO()
-        image.save(buffer, kind, **options)
-        if buffer.tell() <= max_bytes:
-            break
-    else:
-        if min(image.size) > _MIN_SIDE:
-            smaller = round(image.width * 0.75), round(image.height * 0.75)
-            return _encoded(image.resize(smaller, Image.Resampling.LANCZOS), max_bytes)
-    return Upload(buffer.getvalue(), f"image/{kind.lower()}", *image.size)
+    for data, media_type in _encodings(image):
+        upload = Upload(data, media_type, *image.size)
+        if len(data) <= max_bytes:
+            return upload
+    if min(image.size) <= _MIN_SIDE:
+        return upload
+    smaller = round(image.width * 0.75), round(image.height * 0.75)
+    return _encoded(image.resize(smaller, Image.Resampling.LANCZOS), max_bytes)
+
+
+def _encodings(image: Image.Image) -> Iterator[tuple[bytes, str]]:
+    """The best first: PNG for what has flat colours, as screens do, and JPEG for photos."""
+    if image.resize((96, 96), Image.Resampling.NEAREST).getcolors(96 * 96 // 3):
+        # Unfiltered, a screen comes out smaller and three times as fast. Pillow always filters.
+        options = (
+            cv2.IMWRITE_PNG_COMPRESSION,
+            3,
+            cv2.IMWRITE_PNG_FILTER,
+            cv2.IMWRITE_PNG_FILTER_NONE,
+        )
+        bgr = cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR)
+        yield cv2.imencode(".png", bgr, options)[1].tobytes(), "image/png"
+    for quality, subsampling in ((90, "4:4:4"), (75, "4:2:0")):
+        image.save(jpeg := io.BytesIO(), "JPEG", quality=quality, subsampling=subsampling)
+        yield jpeg.getvalue(), "image/jpeg"

@@ -9,7 +9,7 @@ from readglass.geometry import Box, padded, shifted
 CJK = "\u2e80-\u9fff\uac00-\ud7af\uf900-\ufaff\uff00-\uffef"
 UNSURE_BELOW = 0.9
 
-_WORD = re.compile(f"[{CJK}]|[^\\s{CJK}]+")
+_WORD = f"[{CJK}]|[^\\s{CJK}]+"  # Slow to compile, so that is left until it is used.
 
 Emphasis = Literal["red", "highlighted"]
 
@@ -45,7 +45,7 @@ class Line:
     def words(self) -> list[Word]:
         return [
             Word(m[0], m.start(), self.box_of(*m.span()), min(self.scores[m.start() : m.end()]))
-            for m in _WORD.finditer(self.text)
+            for m in re.finditer(_WORD, self.text)
         ]
 
     def box_of(self, start: int, end: int) -> Box:

@@ -18,7 +18,6 @@ _CJK_SQUEEZE = 0.8
 _NARROW = "Ifijlrt1"
 _LATIN_RUN = re.compile(f"[^{FOREIGN}]+")
 _FULL_WIDTH = dict(zip(",;:?!()", "，；：？！（）", strict=True))
-_WIDE = re.compile(f"[{CJK}]")
 
 
 def needs_relay(phrase: Phrase) -> bool:
@@ -58,11 +57,15 @@ def _with_foreign_text(phrase: Phrase, rgb: Pixels) -> list[Glyph]:
     for run in kept:
         glyphs += _missed_at_ends(run, theirs, height)
     for glyph in theirs:
-        slack = (-0.3 if _WIDE.match(glyph.text) else 0.25) * height
+        slack = (-0.3 if _is_wide(glyph) else 0.25) * height
         if glyph.text != " " and not any(r.left - slack < glyph.x < r.right + slack for r in kept):
             glyphs.append(_checked(glyph, phrase))
     glyphs.sort(key=lambda glyph: glyph.x)
     return _spaced(_with_unread_marked(glyphs, phrase), phrase)
+
+
+def _is_wide(glyph: Glyph) -> bool:
+    return bool(re.match(f"[{CJK}]", glyph.text))
 
 
 def _sure_runs(phrase: Phrase) -> Iterator[_Kept]:
@@ -107,7 +110,7 @@ def _checked(glyph: Glyph, phrase: Phrase) -> Glyph:
 
 def _with_unread_marked(glyphs: list[Glyph], phrase: Phrase) -> list[Glyph]:
     """Put a replacement character for each word in a script that neither recogniser knows."""
-    if any(_WIDE.match(glyph.text) for glyph in glyphs):
+    if any(_is_wide(glyph) for glyph in glyphs):
         return glyphs
     for word in phrase.glyphs:
         if word.text == FOREIGN and word.score > 0.98 and word.reach > 1.2 * phrase.height:
@@ -124,7 +127,7 @@ def _spaced(glyphs: list[Glyph], phrase: Phrase) -> list[Glyph]:
     spaced = glyphs[:1]
     for a, b in pairwise(glyphs):
         is_padding = a.text in "，。、；：？！）》】" or b.text in "（《【"
-        is_close = _WIDE.match(a.text) and _WIDE.match(b.text) and b.x - a.x < 1.15 * phrase.height
+        is_close = _is_wide(a) and _is_wide(b) and b.x - a.x < 1.15 * phrase.height
         if not is_padding and not is_close:
             spaced += [space for space in spaces if a.x < space.x < b.x][:1]
         spaced.append(b)
