@@ -13,6 +13,7 @@ from PIL import Image
 import readglass
 from benchmarks import doors
 from benchmarks.inputs import save_variants, sized_images
+from readglass.memory import IDLE_SECONDS
 from tests.support.drawing import screen
 from tests.support.mock_vlm import MockVLM
 
@@ -43,12 +44,13 @@ def mixed_calls(files: dict[str, list[Path]]) -> None:
                 call(*next(work))
                 during.append(server.memory_info().rss // MB)
             sizes.append(f"{min(during)}-{max(during)}")
-        time.sleep(2)
+        time.sleep(IDLE_SECONDS + 2)
+        resting = server.memory_info().rss // MB
         busy = sum(server.cpu_times()[:2])
         time.sleep(10)
         idle = sum(server.cpu_times()[:2]) - busy
     print(f"Resident MB between calls, for each tenth of {CALLS}: {', '.join(sizes)}")
-    print(f"CPU time in 10 idle seconds: {idle * 1000:.0f} ms")
+    print(f"Idle, it holds {resting} MB. CPU time in 10 idle seconds: {idle * 1000:.0f} ms")
 
 
 def seconds_to_read(height: int, folder: Path) -> float:

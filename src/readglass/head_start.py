@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from typing import NamedTuple
 
 from readglass.images.decode import decode
 from readglass.sight import Sight, look
@@ -9,22 +10,31 @@ from readglass.sight import Sight, look
 _KEPT_SECONDS = 15  # The pixels are large, and the note may never be asked for.
 
 
+class _Started(NamedTuple):
+    sight: asyncio.Future[Sight | None]
+    expiry: asyncio.TimerHandle
+
+
 class HeadStarts:
     """Readings that were started early. Each serves once. For use on one event loop."""
 
     def __init__(self) -> None:
-        self._looks: dict[tuple[bytes, bool], asyncio.Future[Sight | None]] = {}
+        self._looks: dict[tuple[bytes, bool], _Started] = {}
 
     def begin(self, data: bytes, *, mask: bool) -> None:
         if (data, mask) not in self._looks:
             loop = asyncio.get_running_loop()
-            self._looks[data, mask] = loop.run_in_executor(None, _look, data, mask)
-            loop.call_later(_KEPT_SECONDS, self._looks.pop, (data, mask), None)
+            self._looks[data, mask] = _Started(
+                loop.run_in_executor(None, _look, data, mask),
+                loop.call_later(_KEPT_SECONDS, self._looks.pop, (data, mask)),
+            )
 
     async def take(self, data: bytes, name: str, *, mask: bool) -> Sight | None:
         """The whole first page of `data`, if that was started and went well."""
-        started = self._looks.pop((data, mask), None) if self._looks else None
-        sight = await started if started else None
+        if not self._looks or not (started := self._looks.pop((data, mask), None)):
+            return None
+        started.expiry.cancel()
+        sight = await started.sight
         return sight and replace(sight, picture=replace(sight.picture, name=name))
 
 

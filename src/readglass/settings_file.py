@@ -1,8 +1,6 @@
 """Where settings come from: the user's file, then variables, then arguments."""
 
-import os
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -80,11 +78,13 @@ class SettingsFile:
         """Write `changes` into the file, and return the names that this removed."""
         from filelock import FileLock
 
+        from readglass.disk import write_whole
+
         try:
             self.path.parent.mkdir(0o700, parents=True, exist_ok=True)
             with FileLock(self.path.with_suffix(".lock"), timeout=10):
                 new = self._edited(old := self._text(), changes)
-                _write_privately(self.path.resolve(), new)
+                write_whole(self.path.resolve(), new.encode())
         except OSError as error:
             raise SettingsError(f"{self.path} cannot be saved: {error.strerror}.") from error
         return sorted(self._parsed(old).keys() - self._parsed(new).keys())
@@ -212,16 +212,3 @@ def _without_keys(values: dict[str, Any]) -> dict[str, Any]:
             for entry in values["endpoints"]
         ]
     return shown
-
-
-def _write_privately(path: Path, text: str) -> None:
-    import tempfile
-
-    descriptor, partial = tempfile.mkstemp(".tmp", dir=path.parent)
-    try:
-        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-            file.write(text)
-        Path(partial).replace(path)
-    finally:
-        with suppress(OSError):
-            Path(partial).unlink()

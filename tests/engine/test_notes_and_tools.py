@@ -65,6 +65,28 @@ def test_a_note_never_raises(glass, source):
     assert not note.retry
 
 
+def test_a_note_names_a_bad_paste_once(glass):
+    note = glass.note(b"plain words")
+    for text in (note.text, glass.note(note.id).text):
+        assert text.startswith(f"Image {note.id} could not be seen: it is not an image but text.")
+
+
+@pytest.mark.parametrize(("masked_early", "readings"), [(True, 1), (False, 2)])
+def test_a_head_start_gives_the_same_note_unless_masking_has_changed(
+    glass, monkeypatch, masked_early, readings
+):
+    data = png(screen("password = Tr0ub4dor3xq"))
+    plain, read, calls = glass.note(data), readglass.reader.read_image, []
+    monkeypatch.setattr(readglass.reader, "read_image", lambda *a: calls.append(a) or read(*a))
+
+    async def paste():
+        glass.head_starts.begin(data, mask=masked_early)
+        return await glass.anote(plain.id)
+
+    assert asyncio.run(paste()).text == plain.text
+    assert plain.masked and len(calls) == readings
+
+
 def test_broken_settings_still_give_the_local_reading(home, shot):
     (home / "config.toml").write_text("modle = 'x'")
     note = Glass().note(shot.read_bytes())

@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PIL import Image
 
 from readglass import Glass, Settings
@@ -59,8 +61,8 @@ def test_whatever_changes_the_request_is_paid_for(make_glass, vlm):
     make_glass().ask(BLANK, "other")
     make_glass().ask(BLANK, region=(0, 0, 30, 30))
     make_glass().ask(png(Image.new("RGB", (60, 60), "red")))
-    for settings in ({"model": "b"}, {"language": "French"}, {"question_suffix": "Be brief."}):
-        make_glass(**settings).ask(BLANK)
+    for chosen in ({"model": "b"}, {"language": "French"}, {"question_suffix": "Be brief."}):
+        make_glass(**chosen).ask(BLANK)
     assert len(vlm.requests) == 7
     assert make_glass(timeout=9, api_key="another-key").ask(BLANK).cached
 
@@ -109,7 +111,7 @@ def test_a_kill_in_mid_write_leaves_the_old_entry_and_is_cleaned_up(home, monkey
     store = Glass().store
     store.put_record("note", "old")
     script = (
-        "import os, readglass; os.utime = lambda *_: os._exit(9)\n"
+        "import os, readglass; os.replace = lambda *_: os._exit(9)\n"
         "readglass.Glass().store.put_record('note', 'new')"
     )
     assert subprocess.run([sys.executable, "-c", script]).returncode == 9
@@ -127,6 +129,29 @@ def test_the_least_recently_used_goes_first(tmp_path):
     store.answer("a")
     store.put_answer("d", "d")
     assert [store.answer(key) for key in "abcd"] == ["a", None, "c", "d"]
+
+
+@settings(max_examples=25, derandomize=True, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 30), st.integers(1, 60_000)), max_size=60))
+def test_no_series_of_writes_passes_the_bound(tmp_path_factory, writes):
+    store = Store(tmp_path_factory.mktemp("store"), Settings(originals_max_bytes=300_000))
+    for name, size in writes:
+        assert store.put_record(str(name), "x" * size)
+        assert store.usage()["originals"].bytes <= 300_000
+        assert store.record(str(name)) == "x" * size
+
+
+def test_a_write_lists_the_folder_only_after_another_process_has_written(tmp_path, monkeypatch):
+    store, listings = Store(tmp_path, Settings(originals_max_bytes=5 * 4096)), []
+    store.put_record("a", 1)
+    scandir = os.scandir
+    monkeypatch.setattr(os, "scandir", lambda path: listings.append(path) or scandir(path))
+    store.put_record("b", 1)
+    assert not listings
+    (tmp_path / "originals" / "other.image").write_bytes(bytes(3 * 4096))
+    os.utime(tmp_path / "originals", (1, 1))  # Clocks are too coarse to show so quick a change.
+    store.put_record("c", 1)
+    assert listings and store.usage()["originals"].bytes <= 5 * 4096
 
 
 def test_originals_and_records_outlive_answers(tmp_path, monkeypatch):

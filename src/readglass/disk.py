@@ -1,0 +1,16 @@
+"""Writing a file so that no reader, and no crash, ever meets half of it."""
+
+import os
+import tempfile
+from pathlib import Path
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Only the user can read the new file. A killed process leaves a `.tmp` file beside it."""
+    descriptor, partial = tempfile.mkstemp(".tmp", dir=path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+        Path(partial).replace(path)
+    finally:
+        Path(partial).unlink(missing_ok=True)
