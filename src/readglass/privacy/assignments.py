@@ -11,7 +11,7 @@ _ASSIGNMENT = re.compile(
     r"""(?<=\S)(?=[\s"'`\](:=是为])["'`\]]{0,2}"""
     r"(?:\s?\([^()]{0,40}\)|\s\[[^][]{0,40}\])?"  # A prompt's hint or default.
     r"(?:\s?:\s?(?:str|string|String|&str)(?=\s*=))?"
-    r"(?P<sign>\s*+(?::=|=>|[:=](?![:=])|是|为)[:\s]*)"
+    r"(?P<sign>\s*+(?::=|=>|(?<=\S)::(?=\s)|[:=](?![:=])|是|为)[:\s]*)"
 )
 _NAME_BEFORE = re.compile(f"(?:{_NAME})$")
 _QUOTED = re.compile(r"""[bru]?(["'`])(?![\s,])(?P<value>.*?)(?:["'`](?=[\s,;.)\]}/>]|$)|$)""")
