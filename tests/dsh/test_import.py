@@ -218,7 +218,7 @@ def test_nothing_changes_without_consent(command, dsh_home, home):
 
 def test_it_asks_when_two_disagree_and_never_mixes_their_endpoints(command, dsh_home, home):
     save(dsh_home, MONESHADOW | JOHNOOOOOO)
-    assert "--prefer" in command("import", "--yes", status=2).err
+    assert "--prefer MoneShadow or --prefer johnoooooo" in command("import", "--yes", status=2).err
     asked = command("import", "--yes", typed="2\n1\n").out
     assert asked.count("These disagree") == 2 and "secret-of-m" not in asked
     rest = {"timeout": 90, "cache": False, "mode": "manual", "aliases": ["vision_describe"]}
@@ -245,7 +245,7 @@ def test_another_plugin_with_the_same_row_id_is_left_alone(command, dsh_home):
 def test_what_cannot_be_read_is_named_and_shows_no_key(command, dsh_home, home):
     save(dsh_home, {"settings.yaml": "vision:\n  apiKey: secret-of-m: x\n"})
     error = command("import", "--yes", status=1).err
-    assert "settings.yaml is not valid YAML in UTF-8 at line 2" in error and "secret" not in error
+    assert "settings.yaml is not valid YAML at line 2" in error and "secret" not in error
 
     assert not (home / "config.toml").exists()
 
@@ -265,6 +265,28 @@ def test_the_old_plugin_is_switched_off_with_a_backup(command, dsh_home):
     assert (dsh_home / f"{PATCH}.before-readglass").read_text() == mine
     added = "\n# Switched off by `readglass import`.\n- id: vision\n  disabled: true\n"
     assert (dsh_home / PATCH).read_text() == mine + added
+    assert f"`disabled: true` entry in {dsh_home / PATCH}" in command("uninstall", "dsh").out
+
+
+def test_what_dsh_saves_while_the_question_waits_is_kept(command, dsh_home, monkeypatch):
+    save(dsh_home, installed("dsh-plugin-vision", "vision") | {PATCH: "[]\n"})
+    meanwhile = "- id: ui-theme\n  config: {theme: dark}\n"
+
+    def answer(_):
+        (dsh_home / PATCH).write_text(meanwhile)
+        return "y"
+
+    monkeypatch.setattr("builtins.input", answer)
+    command("import")
+    patch = (dsh_home / PATCH).read_text()
+    assert patch.startswith(meanwhile) and patch.endswith("- id: vision\n  disabled: true\n")
+
+
+def test_broken_credentials_are_not_taken_for_no_key(command, dsh_home):
+    broken = {".credentials.yaml": "refs:\n\tVISION_API_KEY: v\n"}
+    save(dsh_home, installed("@dsh-external/dsh-vision", "dsh-vision") | broken)
+    assert ".credentials.yaml is not valid YAML" in command("import", "--yes", status=1).err
+    assert not (dsh_home / PATCH).exists()
 
 
 BODIES = [

@@ -1,11 +1,14 @@
 """`install dsh`, `uninstall dsh` and the doctor's checks, on files alone."""
 
+import errno
 import json
 import os
+import shutil
 import sys
 
 import pytest
 
+from readglass.dsh import bundle
 from readglass.dsh.checks import run_checks
 from readglass.dsh.home import DshHome
 
@@ -54,7 +57,7 @@ def test_installing_can_be_repeated_and_uninstalling_leaves_no_trace(command, ds
     command("install", "dsh")
     assert tree(dsh_home) == installed
 
-    command("uninstall", "dsh")
+    assert "So was the repair" in command("uninstall", "dsh").out
     assert tree(dsh_home) == before
     assert "not installed" in command("uninstall", "dsh").out
 
@@ -73,6 +76,7 @@ def test_one_profile_at_a_time(command, dsh_home):
     command("uninstall", "dsh", "--profile", "sdk")
     assert (dsh_home / "profiles/acp/node_modules/readglass/package.json").is_file()
     assert not (dsh_home / "profiles/sdk").exists()
+    assert "not installed in the profile web" in command("uninstall", "dsh", "--profile", "web").out
 
     result = command("install", "dsh", "--profile", "webb", status=2)
     assert "Did you mean web?" in result.err
@@ -94,6 +98,51 @@ def test_the_page_repair_is_offered_for_the_host_from_pypi(
     assert bundles(dsh_home, "headless") == ["readglass"]
 
 
+def test_the_next_step_fits_the_dsh_that_is_there(command, dsh_home, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert (
+        "Start or restart dsh, and" in command("install", "dsh").out
+    )  # The tests' own, from PyPI.
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    monkeypatch.delenv("DSH_HOME")
+    assert f"with DSH_HOME={tmp_path / '.dsh'}," in command("install", "dsh").out
+
+    monkeypatch.setitem(sys.modules, "deepseek_harness_runtime", None)
+    assert "dsh was not found" in command("install", "dsh").out
+    add_profile(tmp_path / ".dsh", "made-under-npx")
+    assert "Start or restart dsh, and" in command("install", "dsh").out
+
+
+def test_an_upgrade_renews_the_repair_too(command, dsh_home):
+    command("install", "dsh", "--repair-web")
+    patch = bundle.folder_of(DshHome(dsh_home), bundle.REPAIR) / "cordis.patch.yml"
+    current = patch.read_bytes()
+    patch.write_text("# of an older release")
+    bundle.write_plugin(bundle.folder_of(DshHome(dsh_home)), {})  # As the engine does.
+    assert patch.read_bytes() == current
+
+
+def test_a_link_that_copying_made_a_folder_is_replaced(command, dsh_home, tmp_path, monkeypatch):
+    command("install", "dsh")
+    monkeypatch.setenv("DSH_HOME", str(copy := shutil.copytree(dsh_home, tmp_path / "copy")))
+    command("install", "dsh")
+    link = copy / "profiles/web/node_modules/readglass"
+    assert link.resolve() == bundle.folder_of(DshHome(copy)).resolve()
+
+
+def test_a_full_disk_is_named_and_costs_no_file(command, dsh_home, monkeypatch):
+    command("install", "dsh")
+    before = tree(dsh_home)
+
+    def write_bytes(*_):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    monkeypatch.setattr("pathlib.Path.write_bytes", write_bytes)
+    assert "package.json cannot be changed: No space" in command("uninstall", "dsh", status=1).err
+    assert tree(dsh_home) == before
+
+
 def test_a_python_in_a_cache_is_refused_with_the_remedy(command, dsh_home, tmp_path, monkeypatch):
     (environment := tmp_path / "uv" / "archive-v0" / "abc").mkdir(parents=True)
     (environment / "CACHEDIR.TAG").touch()  # uv marks every environment so, lasting ones too.
@@ -106,7 +155,9 @@ def test_a_python_in_a_cache_is_refused_with_the_remedy(command, dsh_home, tmp_p
     assert not dsh_home.exists()
 
 
-@pytest.mark.parametrize("text", ["{", "[]", '{"dsh": {}}'])
+@pytest.mark.parametrize(
+    "text", ["{", "[]", '{"dsh": {}}', json.dumps(WEB | {"dependencies": ["a"]})]
+)
 def test_a_broken_manifest_stops_the_install_before_any_change(command, dsh_home, text):
     add_profile(dsh_home, "headless")
     add_profile(dsh_home, "web", text)
@@ -126,7 +177,13 @@ def test_the_doctor_follows_the_install(command, dsh_home):
     assert report() == {"dsh web": ("ok", "installed; dsh has not loaded it yet")}
     add_profile(dsh_home, "later")
     assert report()["dsh later"][0] == "warn"
-    (dsh_home / "profiles/web/node_modules/readglass").unlink()
-    assert report()["dsh web"][0] == "fail"
-    command("install", "dsh", "--repair-web")
-    assert {status for status, _ in report().values()} == {"ok"}
+    for path, name in [
+        ("profiles/web/node_modules/readglass", "dsh web"),
+        ("profiles/web/node_modules/readglass-web-repair", "dsh web"),
+        ("readglass-bundles/readglass/host/index.js", "dsh"),
+        ("readglass-bundles/readglass/install.json", "dsh"),
+    ]:
+        (dsh_home / path).unlink()
+        assert report()[name][0] == "fail"
+        command("install", "dsh", "--repair-web")
+        assert {status for status, _ in report().values()} == {"ok"}

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from readglass.cli import dsh
 from readglass.cli.batch import waiting
 from readglass.cli.options import JsonOption
 from readglass.cli.output import FAILED, say, say_json
@@ -21,7 +20,10 @@ cache_app = typer.Typer()
 
 def doctor(as_json: JsonOption = False) -> None:
     """Prove that each part works, and that the vision model sees."""
-    report([*engine_checks(), *dsh.checks()], as_json=as_json)
+    from readglass.dsh.checks import run_checks
+    from readglass.dsh.home import DshHome
+
+    report([*engine_checks(), *run_checks(DshHome.locate())], as_json=as_json)
 
 
 def engine_checks() -> list["Check"]:

@@ -29,13 +29,15 @@ def folder_of(home: DshHome, name: str = PLUGIN) -> Path:
 def fingerprint() -> str:
     """Tells this release's plugin from any other."""
     digest = hashlib.sha256()
-    for name, content in _files(PLUGIN).items():
+    for name, content in (*_files(PLUGIN).items(), *_files(REPAIR).items()):
         digest.update(b"%s %d %s" % (name.encode(), len(content), content))
     return digest.hexdigest()[:16]
 
 
 def write_plugin(folder: Path, offer: Mapping[str, Any]) -> None:
     """Make `folder` this release's plugin, run by this Python."""
+    if (repair := folder.with_name(REPAIR)).exists():
+        write_repair(repair)
     install = {"version": 1, "python": sys.executable, "fingerprint": fingerprint()}
     _write(folder, {**_files(PLUGIN), "install.json": json.dumps(install).encode()})
     write_offer(folder, offer)
@@ -51,6 +53,11 @@ def write_repair(folder: Path) -> None:
 
 def install_record(folder: Path) -> dict[str, Any]:
     return read_json(folder / "install.json")
+
+
+def is_whole(folder: Path) -> bool:
+    """Whether `folder` has every file of this release's plugin."""
+    return all((folder / name).is_file() for name in (*_files(PLUGIN), "offer.json"))
 
 
 def lost_features(folder: Path, profile: str) -> dict[str, str] | None:

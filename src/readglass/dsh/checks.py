@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from functools import partial
 
 from readglass.doctor import Check
 from readglass.dsh import bundle
@@ -12,6 +13,7 @@ from readglass.dsh.profile import Profile
 from readglass.errors import SettingsError
 
 _INSTALL = "run `readglass install dsh`"
+_VITAL = ("engine", "every feature")
 
 
 def run_checks(home: DshHome) -> list[Check]:
@@ -35,37 +37,32 @@ def _checks(home: DshHome) -> Iterator[Check]:
 
 
 def _plugin_checks(home: DshHome) -> Iterator[Check]:
-    record = bundle.install_record(bundle.folder_of(home))
-    if not record:
-        yield Check("dsh", "fail", f"the plugin's files are gone; {_INSTALL}")
-    elif not shutil.which(record["python"]):
-        yield Check("dsh", "fail", f"the plugin's Python, {record['python']}, is gone; {_INSTALL}")
-    elif record["fingerprint"] != bundle.fingerprint():
+    folder = bundle.folder_of(home)
+    record = bundle.install_record(folder)
+    python = record.get("python")
+    if python and not shutil.which(python):
+        yield Check("dsh", "fail", f"the plugin's Python, {python}, is gone; {_INSTALL}")
+    elif python and record.get("fingerprint") != bundle.fingerprint():
         yield Check("dsh", "warn", f"the plugin is from another version of readglass; {_INSTALL}")
+    elif not (python and bundle.is_whole(folder)):
+        yield Check("dsh", "fail", f"some of the plugin's files are gone; {_INSTALL}")
 
 
 def _profile_checks(home: DshHome, profile: Profile) -> Iterator[Check]:
-    name = f"dsh {profile.name}"
+    check = partial(Check, f"dsh {profile.name}")
     if not has_plugin(profile):
-        yield Check(name, "warn", f"the plugin is off or not installed in this profile; {_INSTALL}")
+        yield check("warn", f"the plugin is off or not installed in this profile; {_INSTALL}")
         return
-    if not profile.package(bundle.PLUGIN).exists():
-        yield Check(name, "fail", f"{profile.package(bundle.PLUGIN)} is gone; {_INSTALL}")
-        return
+    for name in (bundle.PLUGIN, bundle.REPAIR):
+        if name in profile.bundles() and not profile.package(name).exists():
+            yield check("fail", f"{profile.package(name)} is gone; {_INSTALL}")
+            return
     if needs_repair(profile):
-        yield Check(
-            name,
-            "warn",
-            f"the dsh from PyPI needs a repair to load its page; {_INSTALL}",
-        )
+        yield check("warn", f"the dsh from PyPI needs a repair to load its page; {_INSTALL}")
     lost = bundle.lost_features(bundle.folder_of(home), profile.name)
     if lost is None:
-        yield Check(name, "ok", "installed; dsh has not loaded it yet")
+        yield check("ok", "installed; dsh has not loaded it yet")
     elif not lost:
-        yield Check(name, "ok", "every feature worked when dsh last ran")
+        yield check("ok", "every feature worked when dsh last ran")
     for feature, reason in (lost or {}).items():
-        yield Check(
-            name,
-            "fail" if feature in ("engine", "every feature") else "warn",
-            f"{feature}: {reason}",
-        )
+        yield check("fail" if feature in _VITAL else "warn", f"{feature}: {reason}")

@@ -3,11 +3,13 @@
 import json
 import os
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from readglass.errors import SettingsError
+from readglass.errors import ReadglassError, SettingsError
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,8 @@ def parse_yaml(content: str | bytes, path: Path) -> Any:
     except (YAMLError, ValueError) as error:
         # The error's own text quotes the line, which may hold a key.
         mark = getattr(error, "problem_mark", None)
-        where = f" at line {mark.line + 1}" if mark else ""
-    raise SettingsError(f"{path} is not valid YAML in UTF-8{where}.")
+        where = f"at line {mark.line + 1}, column {mark.column + 1}" if mark else "in UTF-8"
+    raise SettingsError(f"{path} is not valid YAML {where}.")
 
 
 def replace(path: Path, content: bytes) -> None:
@@ -64,8 +66,19 @@ def replace(path: Path, content: bytes) -> None:
             shutil.copymode(path, partial)
         partial.write_bytes(content)
         partial.replace(path)
+    except OSError as error:  # It names the partial file or, on a full disk, none.
+        raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):
+            partial.unlink()
+
+
+@contextmanager
+def disk_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise ReadglassError(f"{error.filename} cannot be changed: {error.strerror}.") from error
 
 
 def _content(path: Path) -> bytes:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from readglass.dsh.files import read_yaml
-from readglass.dsh.profile import PATCH, Profile
+from readglass.dsh.profile import APPS, PATCH, Profile
 from readglass.errors import SettingsError
 
 
@@ -25,11 +25,19 @@ class DshHome:
         """The user's patch for every profile."""
         return self.path / PATCH
 
+    @property
+    def credentials(self) -> Path:
+        return self.path / ".credentials.yaml"
+
     def profile(self, name: str) -> Profile:
         return Profile(self.path / "profiles" / name)
 
     def profiles(self) -> list[Profile]:
         return [Profile(path.parent) for path in sorted(self.path.glob("profiles/*/package.json"))]
+
+    def profile_names(self) -> list[str]:
+        """The profiles that there are, and those that dsh creates on their first use."""
+        return list(dict.fromkeys([*(profile.name for profile in self.profiles()), *APPS]))
 
     def key(self, variable: str) -> str | None:
         """A key saved in dsh's credentials or in its `.env`.
@@ -39,7 +47,7 @@ class DshHome:
         from dotenv import dotenv_values
 
         with suppress(SettingsError):
-            saved: Any = read_yaml(self.path / ".credentials.yaml")
+            saved: Any = read_yaml(self.credentials)
             # Early releases of dsh kept the keys at the top level.
             refs = saved.get("refs", saved) if isinstance(saved, dict) else None
             if isinstance(refs, dict) and isinstance(key := refs.get(variable), str):

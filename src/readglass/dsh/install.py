@@ -2,15 +2,16 @@
 
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
 from readglass.dsh import bundle
+from readglass.dsh.files import disk_errors
 from readglass.dsh.home import DshHome
 from readglass.dsh.offer import offer_of
-from readglass.dsh.profile import APPS, WEB_APP, Profile
+from readglass.dsh.profile import Profile
 from readglass.errors import ReadglassError, UsageError
 from readglass.glass import Glass
 from readglass.text import did_you_mean
@@ -20,23 +21,42 @@ _PYPI_HOST = "deepseek_harness_runtime"
 
 def chosen_profiles(home: DshHome, names: Sequence[str] = ()) -> list[Profile]:
     """The named profiles, else all that there are, else the two that most people use."""
-    existing = [profile.name for profile in home.profiles()]
-    known = list(dict.fromkeys([*existing, *APPS]))
+    known = home.profile_names()
     for name in names:
         if name not in known:
             hint = did_you_mean(name, known) or f" Choose from {', '.join(known)}."
             raise UsageError(f"There is no profile {name} in {home.path}.{hint}")
-    return [home.profile(name) for name in dict.fromkeys(names or existing or ("web", "headless"))]
+    named = [home.profile(name) for name in dict.fromkeys(names)]
+    return named or home.profiles() or [home.profile("web"), home.profile("headless")]
 
 
 def has_plugin(profile: Profile) -> bool:
     return bundle.PLUGIN in profile.bundles()
 
 
+def has_repair(profile: Profile) -> bool:
+    return bundle.REPAIR in profile.bundles()
+
+
 def needs_repair(profile: Profile) -> bool:
     """Whether the profile has a page that the dsh found on this machine cannot load."""
-    bundles = profile.bundles()
-    return WEB_APP in bundles and bundle.REPAIR not in bundles and _host_is_from_pypi()
+    return profile.has_page() and not has_repair(profile) and host_is_from_pypi()
+
+
+def host_is_found(home: DshHome) -> bool:
+    """Whether dsh has run in `home`, or is installed. Run by `npx`, it is on no PATH."""
+    has_run = any(profile.patch.exists() for profile in home.profiles())
+    return has_run or bool(shutil.which("dsh")) or host_is_from_pypi()
+
+
+def host_is_from_pypi() -> bool:
+    command = shutil.which("dsh")
+    if command is None:
+        return find_spec(_PYPI_HOST) is not None
+    # The launcher that pip or uv writes names the module that it runs.
+    with suppress(OSError), Path(command).open("rb") as launcher:
+        return _PYPI_HOST.encode() in launcher.read(1_000_000)
+    return False
 
 
 def check_python_will_stay() -> None:
@@ -51,14 +71,13 @@ def check_python_will_stay() -> None:
 
 
 def install(home: DshHome, profiles: Sequence[Profile], glass: Glass, *, repair: bool) -> None:
-    check_python_will_stay()
     for profile in profiles:
         profile.bundles()  # A manifest that cannot be read stops this before anything is written.
     with disk_errors():
         plugin, page_repair = bundle.folder_of(home), bundle.folder_of(home, bundle.REPAIR)
         bundle.write_plugin(plugin, offer_of(glass))
         for profile in profiles:
-            if (repair and WEB_APP in profile.bundles()) or bundle.REPAIR in profile.bundles():
+            if (repair and profile.has_page()) or has_repair(profile):
                 bundle.write_repair(page_repair)
                 profile.add(page_repair)
             profile.add(plugin)
@@ -81,24 +100,6 @@ def uninstall(home: DshHome, profiles: Sequence[Profile]) -> list[Profile]:
     return changed
 
 
-@contextmanager
-def disk_errors() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise ReadglassError(f"{error.filename} cannot be changed: {error.strerror}.") from error
-
-
 def _remove_from(profile: Profile) -> bool:
     removed = [profile.remove(name) for name in (bundle.PLUGIN, bundle.REPAIR)]
     return any(removed)
-
-
-def _host_is_from_pypi() -> bool:
-    command = shutil.which("dsh")
-    if command is None:
-        return find_spec(_PYPI_HOST) is not None
-    # The launcher that pip or uv writes names the module that it runs.
-    with suppress(OSError), Path(command).open("rb") as launcher:
-        return _PYPI_HOST.encode() in launcher.read(1_000_000)
-    return False

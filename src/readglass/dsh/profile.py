@@ -14,11 +14,10 @@ from readglass.dsh.files import read_json, replace
 from readglass.errors import SettingsError
 
 PATCH = "cordis.patch.yml"
-WEB_APP = "@deepseek-ai/dsh-web-app"
 
 # The profiles that dsh creates on their first use, and the bundle that makes each what it is.
 APPS = {
-    "web": WEB_APP,
+    "web": "@deepseek-ai/dsh-web-app",
     "headless": "@deepseek-ai/dsh-headless",
     "sdk": "@deepseek-ai/dsh-sdk-app",
     "acp": "@deepseek-ai/dsh-acp-app",
@@ -46,7 +45,10 @@ class Profile:
 
     def bundles(self) -> list[str]:
         """The bundles that are switched on, in the order in which dsh applies them."""
-        return [name for name in self._bundles(self._read()) if isinstance(name, str)]
+        return [name for name in _bundles(self._read()) if isinstance(name, str)]
+
+    def has_page(self) -> bool:
+        return APPS["web"] in self.bundles()
 
     def dependencies(self) -> dict[str, str]:
         return dict(self._read().get("dependencies") or {})
@@ -54,7 +56,7 @@ class Profile:
     def add(self, bundle: Path) -> None:
         """Link the folder `bundle` into the profile and switch it on."""
         manifest, name = self._read(), bundle.name
-        bundles = self._bundles(manifest)
+        bundles = _bundles(manifest)
         _link(self.package(name), bundle)
         # dsh's Plugins page lists only dependencies. A `link:` keeps pnpm from looking this one
         # up in a registry when the user installs another plugin.
@@ -67,7 +69,7 @@ class Profile:
     def remove(self, name: str) -> bool:
         """Take a bundle out. Returns whether it was there."""
         manifest = self._read()
-        bundles, dependencies = self._bundles(manifest), manifest.get("dependencies") or {}
+        bundles, dependencies = _bundles(manifest), manifest.get("dependencies") or {}
         listed = name in bundles or name in dependencies
         if listed:
             bundles[:] = [other for other in bundles if other != name]
@@ -93,12 +95,12 @@ class Profile:
         }
 
     def _read(self) -> dict[str, Any]:
-        return read_json(self.manifest) if self.manifest.exists() else self._template()
-
-    def _bundles(self, manifest: dict[str, Any]) -> list[Any]:
-        with suppress(KeyError, TypeError):
-            if isinstance(bundles := manifest["dsh"]["profile"]["bundles"], list):
-                return bundles
+        manifest = read_json(self.manifest)
+        match manifest if self.manifest.exists() else self._template():
+            case {"dsh": {"profile": {"bundles": list()}}} as manifest:
+                if isinstance(manifest.get("dependencies") or {}, dict):
+                    return manifest
+                raise SettingsError(f"{self.manifest}: dependencies is not an object.")
         raise SettingsError(f"{self.manifest} has no list dsh.profile.bundles.")
 
     def _write(self, manifest: dict[str, Any]) -> None:
@@ -110,6 +112,11 @@ class Profile:
         new += old[len(old.rstrip()) :]
         if new != old:
             replace(self.manifest, new)
+
+
+def _bundles(manifest: dict[str, Any]) -> list[Any]:
+    bundles: list[Any] = manifest["dsh"]["profile"]["bundles"]
+    return bundles
 
 
 def _link(link: Path, target: Path) -> None:
@@ -128,8 +135,8 @@ def _link(link: Path, target: Path) -> None:
 def _unlink(link: Path) -> bool:
     if not os.path.lexists(link):
         return False
-    try:
+    if link.is_dir() and link.resolve() == link.parent.resolve() / link.name:
+        shutil.rmtree(link)  # Copying a home can turn a link into a folder.
+    else:
         link.unlink()
-    except OSError:  # Copying a home can turn a link into a folder.
-        shutil.rmtree(link)
     return True

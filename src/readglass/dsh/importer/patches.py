@@ -9,8 +9,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from readglass.dsh.files import parse_yaml, read_yaml, replace
+from readglass.dsh.files import disk_errors, parse_yaml, read_yaml, replace
 from readglass.errors import SettingsError
+
+_BACKUP = ".before-readglass"
 
 
 @dataclass
@@ -39,7 +41,7 @@ def apply_patch(rows: dict[str, Row], path: Path, entries: Any) -> None:
         row.inserted |= inserted
         row.disabled = entry.get("disabled", row.disabled and not inserted) is True
         if isinstance(config := entry.get("config"), dict):
-            row.config, row.overridden = config, not inserted
+            row.config, row.overridden = dict(config), not inserted
         row.files.append(path)
 
 
@@ -59,15 +61,20 @@ def with_rows_disabled(path: Path, row_ids: list[str]) -> bytes:
     )
 
 
-def replace_with_backup(path: Path, content: bytes) -> Path | None:
+def disable_rows(path: Path, row_ids: list[str]) -> Path | None:
     """Returns the backup, if there was a file to back up."""
-    backup = None
-    if path.exists():
-        names = (f"{path.name}.before-readglass{f'-{n}' if n > 1 else ''}" for n in count(1))
-        backup = next(other for other in map(path.with_name, names) if not other.exists())
-        shutil.copy2(path, backup)
-    replace(path, content)
+    content, backup = with_rows_disabled(path, row_ids), None
+    with disk_errors():
+        if path.exists():
+            names = (f"{path.name}{_BACKUP}{f'-{n}' if n > 1 else ''}" for n in count(1))
+            backup = next(other for other in map(path.with_name, names) if not other.exists())
+            shutil.copy2(path, backup)
+        replace(path, content)
     return backup
+
+
+def was_edited(path: Path) -> bool:
+    return path.with_name(path.name + _BACKUP).exists()
 
 
 def _entries(entries: Any, inserted: bool = False) -> Iterator[tuple[dict[str, Any], bool]]:

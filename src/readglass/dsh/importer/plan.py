@@ -31,13 +31,13 @@ Choose = Callable[[Sequence[Option]], Option]
 class Plan:
     settings: dict[str, Any]
     """The changes to readglass's settings. None removes one."""
-    patches: dict[Path, bytes]
-    """The new content of each file in which a plugin is switched off."""
+    rows: dict[Path, list[str]]
+    """The ids of the rows to switch off in each patch file."""
 
 
 def make_plan(translations: Sequence[Translation], own: Mapping[str, Any], choose: Choose) -> Plan:
     # A plugin that the user has switched off counts only if there is no other.
-    counted = [t for t in translations if not t.finding.disabled] or translations
+    counted = [t for t in translations if not t.finding.row.disabled] or translations
     sources = [(OWN, own), *((t.finding.plugin.repository, t.settings) for t in counted)]
     singles = dict.fromkeys(name for t in counted for name in t.settings if name not in ENDPOINT)
 
@@ -52,7 +52,7 @@ def make_plan(translations: Sequence[Translation], own: Mapping[str, Any], choos
     wanted = [alias for t in counted if (alias := t.finding.plugin.alias) and alias not in aliases]
     if wanted:
         changes["aliases"] = tuple(dict.fromkeys([*aliases, *wanted]))
-    return Plan(changes, _patches(translations))
+    return Plan(changes, _running_rows(translations))
 
 
 def _options(
@@ -65,11 +65,13 @@ def _options(
     return list(options.values())
 
 
-def _patches(translations: Sequence[Translation]) -> dict[Path, bytes]:
+def _running_rows(translations: Sequence[Translation]) -> dict[Path, list[str]]:
     rows: dict[Path, list[str]] = {}
     for path, row_id in dict.fromkeys(row for t in translations for row in t.finding.running):
         rows.setdefault(path, []).append(row_id)
-    return {path: with_rows_disabled(path, row_ids) for path, row_ids in rows.items()}
+    for path, row_ids in rows.items():
+        with_rows_disabled(path, row_ids)  # A file that cannot be edited stops this in time.
+    return rows
 
 
 def saved_settings(glass: Glass) -> dict[str, Any]:

@@ -1,11 +1,13 @@
 """One plugin's configuration as readglass's settings."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from readglass.dsh.files import Script
-from readglass.dsh.importer.find import Finding
+from readglass.dsh.files import Script, read_yaml
+from readglass.dsh.home import DshHome
+from readglass.dsh.importer.find import Finding, findings
 from readglass.dsh.importer.plugins import WILLIAM, Key, OldPlugin, variable_in
 from readglass.errors import SettingsError
 from readglass.models.endpoint import Endpoint
@@ -14,6 +16,7 @@ from readglass.settings import Settings, validated
 
 ENDPOINT = ("provider", "base_url", "model", "api", "api_key", "api_key_env", "fallback_models")
 """The settings that only make sense together."""
+_KEYS = {"api_key", "api_key_env"}
 
 FindVariable = Callable[[str], str | None]
 
@@ -25,9 +28,18 @@ class Translation:
     left_out: list[str] = field(default_factory=list)
 
 
-def translate(finding: Finding, find_variable: FindVariable) -> Translation:
+def translate_all(home: DshHome) -> list[Translation]:
+    def find_variable(name: str) -> str | None:
+        return os.environ.get(name) or home.key(name)
+
+    if found := findings(home):
+        read_yaml(home.credentials)  # `home.key` would take a broken file for one with no keys.
+    return [_translate(finding, find_variable) for finding in found]
+
+
+def _translate(finding: Finding, find_variable: FindVariable) -> Translation:
     plugin, result = finding.plugin, Translation(finding)
-    given = {name: value for name, value in finding.config.items() if value not in (None, "")}
+    given = {name: value for name, value in finding.row.config.items() if value not in (None, "")}
     for name, key in plugin.keys.items():
         value = given.get(name, plugin.defaults.get(name))
         if isinstance(key, str):
@@ -74,19 +86,14 @@ def _tidy_endpoint(result: Translation, plugin: OldPlugin, find_variable: FindVa
         settings["provider"] = preset.name
         endpoint = replace(endpoint, provider=preset.name)
 
-    if "api_key" not in settings and "api_key_env" not in settings:
+    if not settings.keys() & _KEYS:
         _take_key_variable(result, plugin, endpoint, find_variable)
     is_stock = all(
-        result.finding.config.get(name) in (None, "", value)
+        result.finding.row.config.get(name) in (None, "", value)
         for name, value in plugin.defaults.items()
         if name != "timeoutMs"
     )
-    if (
-        preset
-        and not preset.local
-        and is_stock
-        and not settings.keys() & {"api_key", "api_key_env"}
-    ):
+    if preset and not preset.local and is_stock and not settings.keys() & _KEYS:
         # It never worked, and would only displace the vision model that dsh already has.
         _drop_endpoint(result)
         result.left_out.append(f"the endpoint {endpoint.host}: no key for it was found")
