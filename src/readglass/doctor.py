@@ -5,9 +5,10 @@ import re
 import secrets
 import time
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Literal
 
-from readglass.errors import ModelError, ReadglassError, SettingsError
+from readglass.errors import ReadglassError, SettingsError
 from readglass.glass import Glass
 from readglass.images.limits import Limits
 from readglass.models.backend import Backend, Host, Request
@@ -24,6 +25,9 @@ class Check:
     name: str
     status: Literal["ok", "warn", "fail"]
     detail: str
+
+
+_vision = partial(Check, "vision model")
 
 
 async def run_checks(glass: Glass, host: Host | None = None) -> list[Check]:
@@ -89,33 +93,31 @@ async def _vision_models(glass: Glass, host: Host | None) -> list[Check]:
     from readglass.models.routing import NotOfferedError
 
     settings = glass.settings
-    problems: list[ModelError] = []
+    problems: list[ReadglassError] = []
     try:
         async with asyncio.timeout(settings.timeout):
             backends = await glass.router.backends(
                 settings.endpoint, settings.endpoints, host, problems.append
             )
     except TimeoutError:
-        return [Check("vision model", "fail", "timed out while asking for its models.")]
-    checks = [
-        Check("vision model", "warn" if isinstance(e, NotOfferedError) else "fail", f"{e}.")
-        for e in problems
-    ]
+        return [_vision("fail", "timed out while asking for its models.")]
     if settings.provider == "local":
-        return [Check("vision model", "ok", 'none: provider is "local", so nothing is uploaded')]
-    if not backends and not checks:
-        return [Check("vision model", "warn", "none is set; `readglass setup` adds one.")]
-    checks += [await _sees(backend, settings) for backend in backends]
+        return [_vision("ok", 'none: provider is "local", so nothing is uploaded')]
+    if not backends and not problems:
+        own = "" if host else " In dsh, one of the conversation's provider stands in."
+        return [_vision("warn", f"none is set; `readglass setup` adds one.{own}")]
+    checks = []
+    for backend in backends:
+        try:
+            checks.append(await _sees(backend, settings))
+        except ReadglassError as error:
+            problems.append(error)
     # One that works is enough, unless another would answer first without seeing.
-    if any(check.status == "ok" for check in checks):
-        return [
-            Check(c.name, "warn", c.detail) if c.status == "fail" and _BLIND not in c.detail else c
-            for c in checks
-        ]
+    works = any(check.status == "ok" for check in checks)
+    for problem in problems:
+        harmless = works or isinstance(problem, NotOfferedError)
+        checks.append(_vision("warn" if harmless else "fail", f"{str(problem).rstrip('.')}."))
     return checks
-
-
-_BLIND = "It does not see the image: the model is text-only, or a gateway drops images."
 
 
 async def _sees(backend: Backend, settings: Settings) -> Check:
@@ -130,15 +132,14 @@ async def _sees(backend: Backend, settings: Settings) -> Check:
         return Request("What number is written in this image?", (sheet.upload,), room)
 
     started = time.monotonic()
-    try:
-        outcome = await first_answer([backend], prepare, started + settings.timeout)
-    except ReadglassError as error:
-        return Check("vision model", "fail", str(error))
+    outcome = await first_answer([backend], prepare, started + settings.timeout)
     if code not in re.sub(r"[\s,.-]", "", outcome.reply.text):
         said = one_line(outcome.reply.text, 80)
-        return Check(
-            "vision model", "fail", f'{backend.model} was shown {code} and said "{said}". {_BLIND}'
+        return _vision(
+            "fail",
+            f'{backend.model} was shown {code} and said "{said}", so it does not see the image: '
+            "the model is text-only, or a gateway drops images.",
         )
     seconds = time.monotonic() - started
-    detail = f"{backend.model} at {backend.endpoint} read a random code in {seconds:.1f} s"
-    return Check("vision model", "ok", detail)
+    where = f"{backend.model} at {backend.endpoint}"
+    return _vision("ok", f"{where} read a random code in {seconds:.1f} s")

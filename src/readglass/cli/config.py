@@ -2,8 +2,9 @@
 
 import json
 import sys
+from collections.abc import Iterable
 from dataclasses import asdict
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 import typer
 
@@ -11,7 +12,8 @@ from readglass.cli.options import JsonOption
 from readglass.cli.output import say, say_json, warn
 from readglass.errors import UsageError
 from readglass.glass import Glass
-from readglass.settings import DESCRIPTIONS, check_name
+from readglass.models.presets import presets
+from readglass.settings import DESCRIPTIONS, Settings, check_name
 from readglass.settings_file import Entry
 
 app = typer.Typer()
@@ -21,9 +23,24 @@ Name = Annotated[
     typer.Argument(
         metavar="NAME",
         help="A setting.",
-        autocompletion=lambda incomplete: [n for n in DESCRIPTIONS if n.startswith(incomplete)],
+        autocompletion=lambda: list(DESCRIPTIONS),
     ),
 ]
+
+
+def choices(name: str) -> list[str]:
+    """The values that completion offers for a setting."""
+    if name == "provider":
+        return [*presets(), "local"]
+    kind = get_type_hints(Settings).get(name)
+    if kind is bool:
+        return ["true", "false"]
+    literals = (part for part in (kind, *get_args(kind)) if get_origin(part) is Literal)
+    return [value for literal in literals for value in get_args(literal)]
+
+
+def _values(context: typer.Context) -> list[str]:
+    return choices(context.params.get("name") or "")
 
 
 @app.callback(invoke_without_command=True)
@@ -56,16 +73,19 @@ def set_(
     value: Annotated[
         str | None,
         typer.Argument(
-            metavar="VALUE", help="Commas part a list. Leave out a key to type it unseen."
+            metavar="VALUE",
+            help="Commas part a list. Leave out a key to type it unseen.",
+            autocompletion=_values,
         ),
     ] = None,
 ) -> None:
     """Save one setting."""
+    check_name(name, "Not saved")
     prompt = {"api_key": "API key", "proxy_token": "Token"}.get(name)
     if value is None and not prompt:
         raise UsageError(f"Give a value: readglass config set {name} VALUE")
-    if prompt and value in (None, "-") and not (value := read_key(prompt)):
-        raise UsageError("No key was given, so nothing is changed.")
+    if prompt and value in (None, "-"):
+        value = required_key(prompt)
     save(Glass(), {name: value})
 
 
@@ -81,15 +101,22 @@ def path() -> None:
     say(str(Glass().settings_path))
 
 
-def read_key(prompt: str = "API key") -> str:
+def read_key(prompt: str) -> str:
     if sys.stdin.isatty():
         return str(typer.prompt(prompt, hide_input=True, default="", show_default=False)).strip()
-    return sys.stdin.readline().strip()
+    # PowerShell, and a file saved by Notepad, put a byte order mark first.
+    return sys.stdin.buffer.readline().decode("utf-8-sig", "replace").strip()
 
 
-def save(glass: Glass, changes: dict[str, Any]) -> None:
+def required_key(prompt: str = "API key") -> str:
+    if key := read_key(prompt):
+        return key
+    raise UsageError("No key was given, so nothing is changed.")
+
+
+def save(glass: Glass, changes: dict[str, Any], reset: Iterable[str] = ()) -> None:
     """Save, and tell of anything that keeps the change from doing what the user expects."""
-    removed = glass.configure(changes)
+    removed = glass.configure(dict.fromkeys(reset) | changes)
     say(f"Saved in {glass.settings_path}.")
     if dropped := [name for name in removed if name not in changes and name != "api_key_host"]:
         warn(f"Removed what was set for the earlier endpoint: {', '.join(dropped)}.")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from readglass.cli.batch import waiting
-from readglass.cli.config import read_key, save
+from readglass.cli.config import choices, read_key, required_key, save
 from readglass.cli.output import say
 from readglass.cli.upkeep import engine_checks, report
 from readglass.errors import UsageError
@@ -17,7 +17,7 @@ from readglass.models.presets import presets
 if TYPE_CHECKING:
     from readglass.models.discovery import Offer
 
-_OTHER = "custom"
+_NOT_PRESETS = {"custom": "Any other endpoint", "local": "None: nothing is uploaded"}
 
 
 def setup(
@@ -25,14 +25,14 @@ def setup(
         str | None,
         typer.Option(
             help="A preset, dsh:<id>, or local to upload nothing.",
-            autocompletion=lambda incomplete: [
-                name for name in (*presets(), "local") if name.startswith(incomplete)
-            ],
+            autocompletion=lambda: choices("provider"),
         ),
     ] = None,
     base_url: Annotated[str | None, typer.Option(metavar="URL", help="Any endpoint.")] = None,
     model: Annotated[str | None, typer.Option(help="The vision model.")] = None,
-    api: Annotated[str | None, typer.Option(help="openai or anthropic.")] = None,
+    api: Annotated[
+        str | None, typer.Option(help="openai or anthropic.", autocompletion=lambda: choices("api"))
+    ] = None,
     api_key: Annotated[
         str | None,
         typer.Option(metavar="KEY", help="A key to save; - reads it from standard input."),
@@ -48,64 +48,87 @@ def setup(
         "base_url": base_url,
         "model": model,
         "api": api,
-        "api_key": read_key() if api_key == "-" else api_key,
+        "api_key": required_key() if api_key == "-" else api_key,
         "api_key_env": api_key_env,
     }
     changes: dict[str, Any] = {name: value for name, value in flags.items() if value}
     with Glass() as glass:
+        saved = glass.lenient_settings.endpoint
         if not changes:
-            changes = _interview(glass)
-            check = check or typer.confirm("Send a test picture, to prove that it sees?", True)
-        if changes.keys() & {"provider", "base_url"}:  # A new endpoint keeps nothing of the old.
-            changes = (
-                dict.fromkeys(("provider", "base_url", "model", "api", "fallback_models")) | changes
-            )
-        save(glass, changes)
+            changes = _interview(glass, saved)
+            if not check and changes["provider"] != "local":
+                check = typer.confirm("Send a test picture, to prove that it sees?", True)
+        save(glass, changes, reset=_outdated(saved, changes))
     if check:
         report([one for one in engine_checks() if one.name == "vision model"])
     else:
         say("`readglass doctor` proves that it works.")
 
 
-def _interview(glass: Glass) -> dict[str, Any]:
+def _outdated(saved: Endpoint, changes: dict[str, Any]) -> list[str]:
+    """The settings to forget: another endpoint keeps nothing of the old one."""
+    place = ["provider", "base_url"]
+    if not changes.keys() & place:
+        return []
+    return place if _is_same(saved, changes) else [*place, "model", "api", "fallback_models"]
+
+
+def _is_same(saved: Endpoint, changes: dict[str, Any]) -> bool:
+    new = _endpoint(changes)
+    return (new.url or new.provider) == (saved.url or saved.provider)
+
+
+def _endpoint(changes: dict[str, Any]) -> Endpoint:
+    return Endpoint(provider=changes.get("provider"), base_url=changes.get("base_url"))
+
+
+def _interview(glass: Glass, saved: Endpoint) -> dict[str, Any]:
     from readglass.background import block_on
     from readglass.models.discovery import discover
 
     with waiting("Looking for keys and local servers"):
         offers = {offer.preset.name: offer for offer in block_on(discover(glass.router))}
-    for name, offer in offers.items():
-        found = (
-            f"key in {offer.variable}" if offer.variable else f"running at {offer.preset.base_url}"
-        )
-        say(f"Found {name}: {offer.preset.title}, {found}")
-    if not offers:
-        say("Found no key and no local server.")
-    choices = [*dict.fromkeys([*offers, *presets()]), _OTHER, "local"]
-    say(f"Providers: {', '.join(choices)} (uploads nothing).")
+    titles = {name: preset.title for name, preset in presets().items()} | _NOT_PRESETS
+    for name, title in titles.items():
+        say(f"{name:<12} {title:<18} {_found(offers.get(name))}".rstrip())
     if not sys.stdin.isatty():
         example = next(iter(offers), "zhipu")
         raise UsageError(
             f"Choose one with an option, as in `readglass setup --provider {example}`."
         )
-    while (
-        name := typer.prompt("Provider", next(iter(offers), None)).strip().lower()
-    ) not in choices:
-        say("Type one of the names above.")
-    return {"provider": name} if name == "local" else _details(name, offers.get(name))
+    default = saved.provider if saved.provider in titles else next(iter(offers), None)
+    while (name := typer.prompt("\nProvider", default).strip().lower()) not in titles:
+        say("Type one of the names on the left.")
+    return {"provider": name} if name == "local" else _details(name, offers.get(name), saved)
 
 
-def _details(name: str, offer: "Offer | None") -> dict[str, Any]:
+def _found(offer: "Offer | None") -> str:
+    if offer is None:
+        return ""
+    place = f"key in {offer.variable}" if offer.variable else f"running at {offer.preset.base_url}"
+    return f"Found: {place}"
+
+
+def _details(name: str, offer: "Offer | None", saved: Endpoint) -> dict[str, Any]:
     preset = presets().get(name)
     changes: dict[str, Any] = {"provider": preset and name}
     if preset is None or (preset.local and offer is None):
-        changes["base_url"] = typer.prompt("Base URL", preset and preset.base_url)
+        changes["base_url"] = typer.prompt("Base URL", preset and preset.base_url, value_proc=_url)
+    endpoint = _endpoint(changes)
     if offer is None:
-        optional = preset is None or preset.local
-        if key := read_key("API key (Enter for none)" if optional else "API key"):
+        has_key = (saved.api_key or saved.api_key_env) and saved.api_key_host == endpoint.host
+        if key := read_key(f"API key (Enter {'keeps the saved one' if has_key else 'for none'})"):
             changes["api_key"] = key
-    if offer and offer.models:
-        say(f"It serves: {', '.join(offer.models)}")
-    usual = Endpoint(provider=name).models
-    model = typer.prompt("Vision model", next(iter(usual or (offer.models if offer else ())), None))
+    served = offer.models if offer else ()
+    if served:
+        say(f"It serves: {', '.join(served)}")
+    known = (*(saved.models if _is_same(saved, changes) else ()), *endpoint.models, *served)
+    model = typer.prompt("Vision model", next(iter(known), None)).strip()
     # Naming the preset's own model would switch off its fallbacks.
-    return changes if [model] == usual[:1] else changes | {"model": model}
+    return changes | {"model": None if [model] == endpoint.models[:1] else model}
+
+
+def _url(typed: str) -> str:
+    if not typed.strip().lower().startswith(("http://", "https://")):
+        raise typer.BadParameter("It must start with http:// or https://.")
+    return typed.strip()

@@ -1,0 +1,99 @@
+"""What a person types at a terminal: `setup`'s questions, keys, and Tab."""
+
+import io
+import sys
+from dataclasses import replace
+
+import pytest
+
+from readglass import Glass
+from readglass.models.presets import presets
+
+OWN = {"provider": "zhipu", "model": "mine", "fallback_models": ("spare",), "api_key": "old"}
+
+
+def saved(*names):
+    return tuple(getattr(Glass().settings, name) for name in names)
+
+
+@pytest.fixture(autouse=True)
+def _presets_on_the_mock(vlm, monkeypatch):
+    for name, preset in list(presets().items()):
+        monkeypatch.setitem(presets(), name, replace(preset, base_url=f"{vlm.origin}/{name}"))
+
+
+@pytest.fixture
+def interview(cli, monkeypatch):
+    """Runs `setup`, which must ask exactly as many questions as there are answers."""
+
+    def run(*answers):
+        left, asked = list(answers), []
+
+        def answer(prompt):
+            asked.append(prompt)
+            return left.pop(0)
+
+        monkeypatch.setattr("sys.stdin.isatty", lambda: True)
+        for kind in ("visible", "hidden"):
+            monkeypatch.setattr(f"typer._click.termui.{kind}_prompt_func", answer)
+        status, out, err = cli("setup")
+        assert (status, left) == (0, []), err
+        return out + "".join(asked)
+
+    return run
+
+
+def test_a_mistyped_url_is_asked_for_again(interview, vlm):
+    said = interview("custom", "example", vlm.base_url, "k", "m", "n")
+    assert "must start with http" in said
+    assert saved("base_url", "api_key", "model") == (vlm.base_url, "k", "m")
+
+
+def test_choosing_local_offers_no_test_picture(interview):
+    interview("local")
+    assert saved("provider") == ("local",)
+
+
+def test_pressing_enter_throughout_changes_nothing(interview):
+    Glass().configure(OWN)
+    assert "Enter keeps the saved one" in interview("", "", "", "n")
+    assert saved(*OWN) == tuple(OWN.values())
+
+
+def test_a_new_key_keeps_the_models_and_a_new_endpoint_names_what_goes(cli, vlm):
+    Glass().configure(OWN)
+    cli("setup", "--provider", "zhipu", "--api-key", "new")
+    assert saved(*OWN) == ("zhipu", "mine", ("spare",), "new")
+    assert "fallback_models, model, provider" in cli("setup", "--base-url", vlm.base_url)[2]
+    assert saved("provider", "model") == (None, None)
+
+
+@pytest.mark.parametrize("command", ["config set api_key", "setup --provider openai --api-key -"])
+def test_a_piped_key_is_cleaned_and_an_empty_one_changes_nothing(cli, monkeypatch, command):
+    def run(piped):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(piped), "cp1252"))
+        return cli(*command.split())[0]
+
+    assert run(b"") == 2 and not Glass().settings_path.exists()
+    assert run("the-key\r\n".encode("utf-8-sig")) == 0
+    assert saved("api_key") == ("the-key",)
+
+
+@pytest.mark.parametrize(
+    ("line", "offered"),
+    [
+        ("config set mode ", "both auto manual off"),
+        ("config set api a", "anthropic"),
+        ("config set aliases see", "see_image"),
+        ("config set cache ", "true false"),
+        ("config set provider zh", "zhipu"),
+        ("config set timeout ", ""),
+        ("setup --provider loc", "local"),
+        ("install dsh --profile h", "headless"),
+    ],
+)
+def test_tab_completes_values(cli, monkeypatch, line, offered):
+    monkeypatch.setenv("_READGLASS_COMPLETE", "complete_bash")
+    monkeypatch.setenv("COMP_WORDS", f"readglass {line}")
+    monkeypatch.setenv("COMP_CWORD", str(line.count(" ") + 1))
+    assert cli()[1].split() == offered.split()
