@@ -88,6 +88,14 @@ def await_turns(page, count):
     expect(page.locator("[data-turn-tail]")).to_have_count(count)
 
 
+def open_call(page, title):
+    button(page, re.compile("^Completed in")).click()
+    button(page, "Called tools").click()
+    call = page.locator("[data-readglass=call]")
+    button(call, re.compile(f"^{title}")).click()
+    return call
+
+
 def open_card(page):
     button(page, "Plugins").click()
     button(page, "View readglass").click()

@@ -13,6 +13,7 @@ from tests.dsh.browser import (
     drafts,
     drag_to_composer,
     new_text_only_chat,
+    open_call,
     open_card,
     paste,
     signed_in_page,
@@ -108,7 +109,9 @@ def test_each_of_several_images_shows_its_own_masking_and_failure(page, dsh, tmp
     for fold in button(page, TOLD).all():
         fold.click()
     first, second = page.locator("[data-readglass=told]").all()
-    for text in ("Read by this machine ·", "Masked: password", secret_words):
+    # A reading that was ready before the turn began kept nobody waiting, and shows no time.
+    expect(first.locator("header")).to_have_text(re.compile(r"^Read by this machine( · .+ s)?$"))
+    for text in ("Masked: password", secret_words):
         expect(first).to_contain_text(text)
     expect(second).to_contain_text(failing_words)
     expect(second.locator("p")).to_contain_text("HTTP 401: bad key")
@@ -121,10 +124,7 @@ def test_a_tool_call_shows_the_image_the_question_and_the_answer(page, dsh, tmp_
     dsh.model.sights.append("The gold one.")
     submit(page, "Look at the chart.")
     await_turns(page, 1)
-    button(page, re.compile("^Completed in")).click()
-    button(page, "Called tools").click()
-    call = page.locator("[data-readglass=call]")
-    button(call, re.compile("^View image")).click()
+    call = open_call(page, "View image")
 
     expect(call.locator("img")).to_have_js_property("naturalWidth", 300)
     expect(call.locator("section").nth(1)).to_have_text("QuestionWhich is largest?")
@@ -138,10 +138,7 @@ def test_a_comparison_shows_both_images_and_what_changed(page, dsh, tmp_path):
     )
     submit(page, "What changed?")
     await_turns(page, 1)
-    button(page, re.compile("^Completed in")).click()
-    button(page, "Called tools").click()
-    call = page.locator("[data-readglass=call]")
-    button(call, re.compile("^Compare images")).click()
+    call = open_call(page, "Compare images")
 
     expect(call.locator("img")).to_have_count(2)
     expect(call.locator("mark")).to_contain_text(f"- {old}")
@@ -204,6 +201,18 @@ def test_the_card_edits_the_one_settings_file_with_no_restart(
     button(card, "Remove").click()
     save()
     assert engine_glass.settings.api_key is None
+
+
+def test_browsing_the_providers_loses_no_setting_and_moves_no_key(page, engine_glass):
+    engine_glass.configure({"provider": "zhipu", "model": "mine", "fallback_models": "a,b"})
+    card = open_card(page)
+    provider, key = (card.get_by_label(x, exact=True) for x in ("Vision model provider", "API key"))
+    key.fill("meant-for-zhipu")
+    provider.select_option("openai")
+    expect(key).to_have_value("")
+    provider.select_option("zhipu")
+    expect(card.get_by_label("Model", exact=True)).to_have_value("mine")
+    expect(button(card, "Save")).to_be_disabled()
 
 
 def test_language_and_theme_follow_dsh_live(page):

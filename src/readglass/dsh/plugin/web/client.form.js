@@ -7,6 +7,7 @@ window.__ModuleLoader__.load({
     const { createElement: h, Fragment, useId, useState } = require('react')
     const CUSTOM = 'custom'
     const MEGABYTE = 1e6
+    const OF_ONE_PROVIDER = ['base_url', 'model', 'api', 'fallback_models', 'api_key']
 
     /** @typedef {{ target: { value: string } }} Change */
 
@@ -16,13 +17,17 @@ window.__ModuleLoader__.load({
      */
     const option = (value, label = value) => h('option', { key: value, value }, label)
 
+    /** @param {Card['values']} values */
+    const choiceOf = ({ provider, base_url }) => provider || (base_url ? CUSTOM : '')
+
     return () =>
       function SettingsForm({ t, card, edits, edit, clear }) {
         const prefix = useId()
         const values = { ...card.values, ...edits }
         const [wantsCustom, setWantsCustom] = useState(false)
-        const choice = values.provider || (wantsCustom || values.base_url ? CUSTOM : '')
+        const choice = choiceOf(values) || (wantsCustom ? CUSTOM : '')
         const provider = card.providers.find(({ id }) => id === choice)
+        const hasKey = card.keyHost !== null && !edits.forget_key
 
         /**
          * @param {string} name
@@ -90,8 +95,10 @@ window.__ModuleLoader__.load({
           ),
           onChange(/** @type {Change} */ { target: { value } }) {
             setWantsCustom(value === CUSTOM)
-            const blank = { base_url: '', model: '', api: '', fallback_models: '' }
-            edit({ ...blank, provider: value === CUSTOM ? '' : value })
+            // Coming back to the saved provider loses nothing, and a typed key follows to no other.
+            const kept = value === choiceOf(card.values) ? card.values : {}
+            const own = Object.fromEntries(OF_ONE_PROVIDER.map((name) => [name, kept[name] ?? '']))
+            edit({ ...own, provider: value === CUSTOM ? '' : value })
           },
           children: [
             option('', t('provider.auto')),
@@ -147,7 +154,6 @@ window.__ModuleLoader__.load({
               beside: hasKey && button(t('api_key.remove'), () => edit({ forget_key: 'true' })),
             }),
           )
-        const hasKey = card.keyHost !== null && !edits.forget_key
 
         return h(
           Fragment,
