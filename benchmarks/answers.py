@@ -16,6 +16,7 @@ from dataclasses import dataclass
 
 import httpx2
 
+from benchmarks.diff import table
 from benchmarks.reader.browser import browser
 from readglass import Glass
 
@@ -106,15 +107,16 @@ def main() -> None:
                 sys.exit(answer.cause)
             own = answer.text.rpartition("\n\n")[0] if answer.corrections else answer.text
             right = [is_right(text, case) for text in (bare, own, answer.text)]
-            marks = dict(zip(COLUMNS, right, strict=True))
-            marks |= {"Questions": True, "False alarms": right[1] and bool(answer.corrections)}
-            counts[case.kind].update(name for name, holds in marks.items() if holds)
+            counts[case.kind].update(
+                {
+                    "Questions": 1,
+                    **dict(zip(COLUMNS, right, strict=True)),
+                    "False alarms": right[1] and bool(answer.corrections),
+                }
+            )
             print(f"{case.truth}\t{bare!r}\t{answer.text!r}", file=sys.stderr, flush=True)
 
-    heads = ("Questions", *COLUMNS, "False alarms")
-    print(f"| Kind | {' | '.join(heads)} |\n|{' --- |' * (len(heads) + 1)}")
-    for kind, count in {**counts, "**All**": sum(counts.values(), Counter())}.items():
-        print(f"| {kind} | {' | '.join(str(count[head]) for head in heads)} |")
+    table("Kind", {**counts, "**All**": sum(counts.values(), Counter())})
 
 
 if __name__ == "__main__":

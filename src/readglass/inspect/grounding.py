@@ -9,7 +9,8 @@ _NUMBER = r"(-?\d+(?:\.\d+)?)"
 _FOUR = re.compile(r"(?<![\w.])" + r"[\s,()\[\]]+".join([_NUMBER] * 4))
 _POINT = re.compile(rf"(?:point(?:_2d)?\W+|^\W*){_NUMBER}[\s,]+{_NUMBER}\s*[\])<]")
 _NAMED = re.compile(rf"\b([xy])_?([012]|min|max)\W{{0,3}}[:=]\W{{0,2}}?{_NUMBER}")
-_POINT_REACH = 0.01
+_POINT_REACH = 0.01  # A point becomes a box that reaches this share of the image each way.
+_OVERSHOOT = 1.02  # Numbers further past the scale than this are pixels after all.
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Convention:
     def _shares(self, box: list[float], size: tuple[int, int]) -> Fractions:
         if max(box) <= 1 and any(value % 1 for value in box):
             width = height = 1
-        elif self.scale is None or max(box) > 1.02 * self.scale:
+        elif self.scale is None or max(box) > _OVERSHOOT * self.scale:
             width, height = self._extent(size)
         else:
             width = height = self.scale

@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from readglass.geometry import Box, overlap_area, union
+from readglass.geometry import Box, area, overlap_area, union
 from readglass.inspect.quotes import QUOTED
-from readglass.inspect.search import TOKEN, Page
+from readglass.inspect.search import BREAK, TOKEN, Page
 from readglass.reader.reading import Reading
 
 _MOST_PLACES = 3
-_LONGEST_RUN = 8
+_LONGEST_RUN = 8  # Words.
+_CLOSE_UP = (1120, 720)  # Holds what a label belongs to, and no endpoint shrinks it.
 _ASKING = """
 a about above all an and any are as at be below beside between button by can color colour could
 describe did do does for from has have here how i icon if image in into is it its left look looks
@@ -27,7 +28,7 @@ def close_ups(question: str, reading: Reading, within: Box) -> list[Box]:
     named = [page.find(match[1] or match[2]) for match in QUOTED.finditer(question)]
     quoted = [match.box for matches in named for match in matches[:_MOST_PLACES]]
     for box in quoted or _shared_words(question, page):
-        if not any(overlap_area(box, window) == overlap_area(box, box) for window in windows):
+        if not any(overlap_area(box, window) == area(box) for window in windows):
             windows.append(_around(box, within))
     return windows[:_MOST_PLACES]
 
@@ -41,23 +42,25 @@ def _shared_words(question: str, page: Page) -> Iterator[Box]:
         run: tuple[str, ...] = ()
         for token in tokens[first : first + _LONGEST_RUN]:
             run += (token[0].casefold(),)
-            if run not in runs or "\0" in page.text[opening.start() : token.end()]:
+            if run not in runs or BREAK in page.text[opening.start() : token.end()]:
                 break
             places[run].append((opening.start(), token.end()))
     weights = {run: _weight(run) for run, spans in places.items() if len(spans) <= _MOST_PLACES}
+    # Three letters at least, and not far short of the best run.
+    least = max(3, 0.6 * max(weights.values(), default=0))
     for run in sorted(weights, key=lambda run: (-weights[run], -len(run))):
-        if weights[run] >= max(3, 0.6 * max(weights.values())):
+        if weights[run] >= least:
             yield from map(page.box, places[run])
 
 
 def _weight(run: tuple[str, ...]) -> int:
+    """The letters that name something. A Chinese character says as much as two."""
     return sum(len(w) if w.isascii() else 2 * len(w) for w in run if w not in _ASKING_WORDS)
 
 
 def _around(box: Box, within: Box) -> Box:
-    """Enough to hold what a label belongs to, and little enough that no endpoint shrinks it."""
     spans = []
-    for axis, length in enumerate((1120, 720)):
+    for axis, length in enumerate(_CLOSE_UP):
         low, high = within[axis], within[axis + 2]
         start = max(min((box[axis] + box[axis + 2] - length) // 2, high - length), low)
         spans.append((start, min(start + length, high)))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
-from readglass.inspect.search import TOKEN, Page
+from readglass.inspect.search import TOKEN, Page, letters_of
 from readglass.reader.reading import Reading
 from readglass.results import Correction
 
@@ -17,7 +17,10 @@ QUOTED = re.compile(
 _STRING = re.compile(r"[A-Za-z0-9](?:[\w./\\:@+~-]|(?<=\d),(?=\d{3}))*(?<=[A-Za-z0-9])", re.ASCII)
 # What must be right to the character: it has a digit, or parts as a path or a name in code has.
 _EXACT = re.compile(r"\d|\w[/\\_@]\w|\w\w\.[a-z]|[a-z][A-Z]")
+_NUMBER = re.compile(r"[\d,]+(\.\d+)?")
 _SURE = 0.8
+_SHORTEST_STRING = 4
+_SHORTEST_PHRASE = 8
 _SHORT_HASH = range(7, 13)
 _MOST_PARTS = 12
 _MOST_CORRECTIONS = 8
@@ -27,7 +30,9 @@ def corrections(answer: str, question: str, readings: Sequence[Reading]) -> list
     """The strings in `answer` that are nearly, but not quite, ones that were read for sure."""
     page = Page([line for reading in readings for line in reading.lines])
     answer = re.sub(r"\[masked [a-z ]+\]", " ", answer).replace("\\_", "_")
-    strings = dict.fromkeys(s for s in _STRING.findall(answer) if len(s) >= 4 and _EXACT.search(s))
+    strings = dict.fromkeys(
+        s for s in _STRING.findall(answer) if len(s) >= _SHORTEST_STRING and _EXACT.search(s)
+    )
     found: list[Correction] = []
     if strings:
         seen: dict[str, bool] = {}
@@ -48,7 +53,7 @@ def _strings_on(page: Page) -> Iterator[tuple[str, bool]]:
     """Each string, and each run of its parts, since an answer may quote the end of a path."""
     for match in _STRING.finditer(page.text):
         parts = list(TOKEN.finditer(page.text, *match.span()))
-        is_number = re.fullmatch(r"[\d,]+(\.\d+)?", match[0])
+        is_number = _NUMBER.fullmatch(match[0])
         is_sure = page.confidence(match.span()) >= _SURE
         yield match[0], is_sure
         for first, opening in enumerate([] if is_number else parts):
@@ -60,7 +65,7 @@ def _strings_on(page: Page) -> Iterator[tuple[str, bool]]:
 
 def _canonical(string: str) -> str:
     """The same for two ways to write one value."""
-    if re.fullmatch(r"[\d,]+(\.\d+)?", string):
+    if _NUMBER.fullmatch(string):
         number = string.replace(",", "")
         return number.rstrip("0").rstrip(".") if "." in number else number
     is_hex = re.fullmatch(r"(?i)(0x)?[\da-f-]+", string)
@@ -74,7 +79,7 @@ def _nearest(string: str, seen: dict[str, bool]) -> list[str]:
     # Of a string and its own parts, the whole is what was meant.
     best = [read for read in best if not any(read != other and read in other for other in best)]
     best = [read for read in best if seen[read] and not _is_restated(string, read)]
-    return best if len(best) <= 2 else []
+    return best if len(best) <= 2 else []  # With more, it is a guess.
 
 
 def _is_restated(string: str, read: str) -> bool:
@@ -90,10 +95,8 @@ def _is_restated(string: str, read: str) -> bool:
 
 
 def _misquoted_phrase(phrase: str, page: Page) -> list[Correction]:
-    def words(text: str) -> str:
-        return "".join(TOKEN.findall(text)).casefold()
-
-    if len(words(phrase)) < 8 or words(phrase) in words(page.text):
+    letters = letters_of(phrase)
+    if len(letters) < _SHORTEST_PHRASE or letters in letters_of(page.text):
         return []
     spans = [span for span in page.near(phrase)[:1] if page.confidence(span) >= _SURE]
     return [Correction(phrase, page.text[slice(*span)]) for span in spans]

@@ -14,7 +14,8 @@ from readglass.results import Match
 Span = tuple[int, int]
 
 TOKEN = re.compile(f"[{CJK}]|[^\\W_{CJK}]+")
-_BREAK = "\0"
+BREAK = "\0"
+"""Stands between two lines that no phrase runs on across."""
 _PLAIN = str.maketrans("“”‘’–—−", "\"\"''---")
 _LOOK_ALIKES = {"l": "I1|", "I": "l1|", "1": "lI|i", "i": "1", "0": "Oo", "O": "0", "o": "0"}
 _NUMBER = re.compile(r"(?<![^\W_])\d+(?![^\W_])")
@@ -30,9 +31,9 @@ class Page:
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self._lines = lines
-        joints = [" " if _runs_on(a.box, b.box) else _BREAK for a, b in pairwise(lines)]
+        joints = [" " if _runs_on(a.box, b.box) else BREAK for a, b in pairwise(lines)]
         self.text = "".join(
-            line.text + joint for line, joint in zip(lines, [*joints, _BREAK], strict=False)
+            line.text + joint for line, joint in zip(lines, [*joints, BREAK], strict=False)
         )
         self._plain = _plain(self.text)
         self._starts = [0, *accumulate(len(line.text) + 1 for line in lines)]
@@ -47,16 +48,13 @@ class Page:
             near = [span for span in near if self.confidence(span) < UNSURE_BELOW]
         elif len(letters) >= _SHORTEST_INEXACT:
             spans = [self._whole_words(span) for span in found if not self._cuts_a_number(span)]
-        for span in near:
-            if not any(span[0] < end and start < span[1] for start, end in spans):
-                spans.append(span)
         return [
             Match(
                 text=self.text[slice(*span)],
                 box=self.box(span),
                 approximate=_compact(self._plain[slice(*span)]) != _compact(letters),
             )
-            for span in sorted(set(spans))
+            for span in sorted(set(_with_free(spans, near)))
         ]
 
     def labels(self, thing: str) -> list[Match]:
@@ -68,7 +66,8 @@ class Page:
 
     def near(self, what: str) -> list[Span]:
         """The runs of words that are fewest slips from `what`. Another number is no slip."""
-        wanted = "".join(TOKEN.findall(_plain(what))).casefold()
+        wanted = letters_of(_plain(what))
+        # One slip turns a short word into another.
         slips = 0 if len(wanted) < 5 else 1 if len(wanted) < 10 else max(len(wanted) // 8, 2)
         if not slips:
             return []
@@ -81,18 +80,13 @@ class Page:
                 differs = numbers and own and "".join(own) != "".join(numbers)
                 if not differs or self.confidence(span) < UNSURE_BELOW:
                     scored.append((distance, span))
-        spans: list[Span] = []
-        for _, span in sorted(scored):
-            if not any(span[0] < end and start < span[1] for start, end in spans):
-                spans.append(span)
-        return spans
+        return _with_free([], [span for _, span in sorted(scored)])
 
     def box(self, span: Span) -> Box:
         return union(line.box_of(start, end) for line, start, end in self._parts(span))
 
     def confidence(self, span: Span) -> float:
-        parts = self._parts(span)
-        return min(min(line.scores[start:end]) for line, start, end in parts)
+        return min(min(line.scores[start:end]) for line, start, end in self._parts(span))
 
     def _parts(self, span: Span) -> Iterator[tuple[Line, int, int]]:
         first, last = (bisect_right(self._starts, at) - 1 for at in (span[0], span[1] - 1))
@@ -108,7 +102,7 @@ class Page:
         return (match.span() for match in re.finditer(pattern, self._plain))
 
     def _runs(self, shortest: int, longest: int) -> Iterator[tuple[Span, str]]:
-        for passage in re.finditer(f"[^{_BREAK}]+", self._plain):
+        for passage in re.finditer(f"[^{BREAK}]+", self._plain):
             tokens = list(TOKEN.finditer(self._plain, *passage.span()))
             for first, opening in enumerate(tokens):
                 letters = ""
@@ -142,6 +136,15 @@ class Page:
         return start, end
 
 
+def _with_free(taken: Sequence[Span], more: Sequence[Span]) -> list[Span]:
+    """`taken`, and each of `more` that overlaps none before it."""
+    spans = list(taken)
+    for span in more:
+        if not any(span[0] < end and start < span[1] for start, end in spans):
+            spans.append(span)
+    return spans
+
+
 def _runs_on(a: Box, b: Box) -> bool:
     """Whether the line at `b` is next on the row of `a`, or just under it."""
     height = max(a[3] - a[1], b[3] - b[1])
@@ -157,6 +160,11 @@ def _plain(text: str) -> str:
     bare = (unicodedata.normalize("NFKD", character)[0] for character in text)
     pairs = zip(bare, text, strict=True)
     return "".join(b if b.isascii() and b != " " else c for b, c in pairs).translate(_PLAIN)
+
+
+def letters_of(text: str) -> str:
+    """The letters and digits alone, in one case."""
+    return "".join(TOKEN.findall(text)).casefold()
 
 
 def _compact(text: str) -> str:

@@ -1,8 +1,13 @@
 """What changed between two images.
 
-Both are brought to one scale (`scale`), where `frame` tells change from noise. Lines of text
-(`lines`) and then other shapes (`shapes`) are paired with their counterparts, wherever those went.
-What that finds is gathered into the few regions that a person would name (`regions`).
+1. Both are brought to one `scale` in a `frame`, which tells change from `noise`.
+2. The `lines` of text are cut into `cells` and find their counterparts (`pairing`), wherever those
+   went. Their `looks` are compared, and `misreads` are set aside. Equal lines become `anchors`.
+3. Other `shapes` are paired in turn, and what still differs is a change of `fills`.
+4. These `edits` are gathered into the few `regions` that a person would name, and each tells of
+   what it `pushes` along.
+
+The thresholds are empirical. `benchmarks/diff.py` shows what a change to one does.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,11 +16,12 @@ import numpy as np
 from PIL.Image import Image
 
 from readglass.geometry import Box, RowIndex, area, inside, overlap_area, overlaps, padded, scaled
+from readglass.inspect.diff.cells import cells_of, text_of
 from readglass.inspect.diff.edits import Edit
 from readglass.inspect.diff.frame import Frame
-from readglass.inspect.diff.lines import cells_of, compare_lines, text_of
+from readglass.inspect.diff.lines import compare_lines
 from readglass.inspect.diff.regions import gathered
-from readglass.inspect.diff.scale import scale_between, shrunk, shrunk_line
+from readglass.inspect.diff.scale import scale_between, shrunk_line
 from readglass.inspect.diff.shapes import compare_shapes
 from readglass.reader.line import Line
 from readglass.results import Change, Difference
@@ -31,7 +37,7 @@ def difference(before: Image, after: Image, read: Read, region: Box | None) -> D
     old_lines, new_lines = read()
     scale = scale_between(old, new, old_lines, new_lines)
     old_zoom, new_zoom = min(scale, 1), min(1 / scale, 1)
-    frame = Frame.of(old, new, shrunk(old, old_zoom), shrunk(new, new_zoom))
+    frame = Frame.of(old, new, old_zoom, new_zoom)
     old_lines = [shrunk_line(line, old_zoom) for line in old_lines]
     new_lines = [shrunk_line(line, new_zoom) for line in new_lines]
 

@@ -5,17 +5,21 @@ from dataclasses import dataclass, field, replace
 import cv2
 import numpy as np
 
-from readglass.geometry import Box, overlaps, padded, shifted, union
+from readglass.geometry import Box, area, overlaps, padded, shifted, union
+from readglass.inspect.diff.boxes import Offset, height_of, width_of
 from readglass.inspect.diff.edits import Recolouring
-from readglass.inspect.diff.frame import Frame, Offset
-from readglass.inspect.ink import (
+from readglass.inspect.diff.frame import Frame
+from readglass.inspect.ink import ink_of, paper_of
+from readglass.inspect.pixels import (
     Pixels,
     Rgb,
     above,
+    apart_from,
+    bounds,
+    correlation,
     cut,
     distance,
-    paper_of,
-    peak,
+    grey,
     strongest_channel,
 )
 from readglass.reader.line import Line
@@ -24,6 +28,20 @@ from readglass.results import ChangeKind
 Papers = tuple[Rgb, Rgb]
 
 _LUMA = np.array((0.299, 0.587, 0.114))
+_SOFT_EDGE = 0.2  # Fainter than this share of the ink, a pixel is outside a letter.
+_SAME_STROKES = 0.96  # A correlation.
+_SHORTEST_WORD = 4  # With fewer letters, noise outweighs the ink.
+_PLAINLY_OTHER = 30  # Levels between two inks.
+
+# Shares of a line's size that drawing alone may alter: at a part of a pixel, or at another scale.
+_JITTER_WIDTH = 0.03
+_REDRAWN_WIDTH = 0.09
+_SAME_HEIGHT = 0.15
+# The same for its amount of ink. Then what is worth a word, and what shows at another scale.
+_JITTER_INK = 0.05
+_REDRAWN_INK = 0.25
+_TELLING_INK = 0.08
+_BOLD_INK = 0.33
 
 
 @dataclass(frozen=True)
@@ -40,37 +58,36 @@ def fitted(rgb: Pixels, line: Line) -> Line:
     patch = cut(rgb, line.box)
     if not patch.size:
         return line
-    ink = strongest_channel(cv2.absdiff(patch, np.array([*paper_of(rgb, line.box), 0.0])))
-    x, y, width, height = cv2.boundingRect(above(ink, 0.2 * ink.max()))
-    box = shifted((x, y, x + width, y + height), *line.box[:2])
-    return replace(line, box=box) if width else line
+    ink = strongest_channel(apart_from(patch, paper_of(rgb, line.box)))
+    box = bounds(above(ink, _SOFT_EDGE * ink.max()))
+    return replace(line, box=shifted(box, *line.box[:2])) if area(box) else line
 
 
 def look_of(frame: Frame, a: Line, b: Line, offset: Offset) -> Look:
     box = padded(union([shifted(a.box, *offset), b.box]), 1, frame.size)
     is_same = frame.is_same(box, offset, specks=frame.noise // 3)
-    if is_same and not frame.noise and not frame.redrawn:
+    if is_same and frame.is_exact:
         return Look()
     papers = paper_of(frame.old, a.box), paper_of(frame.new, b.box)
     look = Look() if is_same else _compared(frame, a, b, offset, box, papers)
-    if not look.kind and (frame.noise or frame.redrawn or look.redrawn):
+    if not look.kind and (not frame.is_exact or look.redrawn):
         colours = _faded_words(frame, a, b, offset, papers)
         return Look("color", colours) if colours else look
     return look
 
 
 def _compared(frame: Frame, a: Line, b: Line, offset: Offset, box: Box, papers: Papers) -> Look:
-    (old_width, old_height), (width, height) = (
-        (x1 - x0, y1 - y0) for x0, y0, x1, y1 in (a.box, b.box)
-    )
-    wider = abs(width - old_width) - 2 - frame.slack - frame.noise // 8
-    is_resized = wider > (0.09 if frame.redrawn else 0) * width
-    is_resized |= abs(height - old_height) > 2 + frame.slack + 0.15 * height
+    width, height = width_of(b.box), height_of(b.box)
+    # Either end of a box may be a pixel off.
+    wider = abs(width - width_of(a.box)) - 2 - frame.slack - frame.noise // 8
+    is_resized = wider > (_REDRAWN_WIDTH if frame.redrawn else 0) * width
+    is_resized |= abs(height - height_of(a.box)) > 2 + frame.slack + _SAME_HEIGHT * height
     old, new, is_one_way = cut(frame.old, a.box), cut(frame.new, b.box), False
     if not frame.redrawn and not is_resized:  # Perhaps only one word has changed.
-        x, _, length, _ = cv2.boundingRect(frame.differing(box, offset))
-        part = (box[0] + x, box[1], box[0] + x + length, box[3])
-        is_one_way = length > 2 and not frame.noise and _is_one_way(*frame.patches(part, offset, 2))
+        left, _, right, _ = bounds(frame.differing(box, offset))
+        part = (box[0] + left, box[1], box[0] + right, box[3])
+        if frame.is_exact and width_of(part) > 2:
+            is_one_way = _is_one_way(*frame.patches(part, offset, 2))
         if not is_one_way:
             part = union([part, *(word.box for word in b.words if overlaps(word.box, part))])
         old, new = frame.patches(part, offset)
@@ -84,20 +101,21 @@ def _compared(frame: Frame, a: Line, b: Line, offset: Offset, box: Box, papers: 
     heavier = _gain(_mass(old, papers[0]), _mass(new, papers[1]))
     is_in_place = not is_resized and not frame.redrawn and _has_same_strokes(old, new)
     if is_in_place and not frame.noise:
+        # Thin strokes take on some of a new paper.
         is_recoloured = distance(*inks) > frame.floor + 0.15 * distance(*papers)
         is_recoloured &= is_one_way or bool(colours)
     else:
         is_recoloured = _is_other_ink(frame, inks, papers, heavier, is_in_place)
     if is_recoloured:
         colours.append(Recolouring("text colour", *inks))
-    is_alike = not colours and heavier < 0.25 and wider < 0.03 * width
+    is_alike = not colours and heavier < _REDRAWN_INK and wider < _JITTER_WIDTH * width
     if is_resized or colours:
         return Look("resized" if is_resized else "color", colours, is_alike)
     detail = _restyling(old, new, papers)
     if frame.redrawn:
-        return Look("changed" if heavier > 0.33 + frame.noise / 100 else None, detail=detail)
+        return Look("changed" if heavier > _BOLD_INK + frame.noise / 100 else None, detail=detail)
     whole = [_mass(patch, papers[1]) for patch in frame.patches(box, offset, 1)]
-    is_jitter = not is_one_way and _gain(*whole) < 0.05 and frame.is_jitter(box, offset)
+    is_jitter = not is_one_way and _gain(*whole) < _JITTER_INK and frame.is_jitter(box, offset)
     return Look(None if is_jitter else "changed", redrawn=is_jitter or is_alike, detail=detail)
 
 
@@ -108,7 +126,7 @@ def _inks(old: Pixels, new: Pixels, papers: Papers, is_aligned: bool) -> tuple[R
         columns = apart >= 0.5 * apart.max()
         if columns.sum() >= len(new):
             old, new = old[:, columns], new[:, columns]
-    return peak(old, papers[0]), peak(new, papers[1])
+    return ink_of(old, papers[0]), ink_of(new, papers[1])
 
 
 def _restyling(old: Pixels, new: Pixels, papers: Papers) -> str:
@@ -117,13 +135,14 @@ def _restyling(old: Pixels, new: Pixels, papers: Papers) -> str:
     if was_ruled != is_ruled:
         return "now underlined or struck out" if is_ruled else "no longer underlined or struck out"
     was, now = (np.abs(_mass(*side)).max() for side in sides)
-    if abs(now - was) > 0.08 * was > 0:
+    if abs(now - was) > _TELLING_INK * was > 0:
         return f"{'bolder' if now > was else 'lighter'}, {now / was - 1:+.0%} in ink"
     return ""
 
 
 def _has_rule(patch: Pixels, paper: Rgb) -> bool:
-    ink = np.abs(patch - np.array(paper)).max(2)
+    """Whether one row of a wide patch is nearly all ink."""
+    ink = strongest_channel(apart_from(patch, paper))
     return patch.shape[1] > 2 * len(patch) and bool((ink > 0.3 * ink.max()).mean(1).max() > 0.85)
 
 
@@ -131,13 +150,14 @@ def _faded_words(
     frame: Frame, a: Line, b: Line, offset: Offset, papers: Papers
 ) -> list[Recolouring]:
     """A word that has gained or lost ink is found through noise that hides it pixel by pixel."""
+    if not (a.edges and b.edges):
+        return []
     shades = [float(np.dot(paper, _LUMA)) for paper in papers]
     if not frame.redrawn:
         shades[1] = shades[0]
     for was, now in zip(a.words, b.words, strict=True):
-        is_exact = not frame.noise and not frame.redrawn
-        is_enough = sum(map(str.isalnum, now.text)) >= 4 or (is_exact and not now.text.isascii())
-        if not is_enough or not (a.edges and b.edges):
+        is_long = sum(map(str.isalnum, now.text)) >= _SHORTEST_WORD
+        if not is_long and (not frame.is_exact or now.text.isascii()):
             continue
         old, new = frame.patches(now.box, offset, 1)
         if frame.redrawn:
@@ -146,13 +166,12 @@ def _faded_words(
             (np.dot(cv2.mean(patch)[:3], _LUMA) - shade) * patch.size
             for patch, shade in zip((old, new), shades, strict=True)
         ]
-        # Compression shifts the mean of a patch by a few levels.
-        doubt = (2 + frame.noise / 5) * new.size + (0.2 if frame.redrawn else 0.1) * max(
-            map(abs, masses)
-        )
+        # Compression shifts the mean of a patch by a few levels, and drawing alters the weight.
+        doubt = (2 + frame.noise / 5) * new.size
+        doubt += (0.2 if frame.redrawn else 0.1) * max(map(abs, masses))
         if abs(masses[0] - masses[1]) > doubt:
-            inks = peak(old, papers[0]), peak(new, papers[1])
-            if distance(*inks) > 30:
+            inks = ink_of(old, papers[0]), ink_of(new, papers[1])
+            if distance(*inks) > _PLAINLY_OTHER:
                 return [Recolouring("text colour", *inks)]
     return []
 
@@ -175,10 +194,7 @@ def _is_one_way(old: Pixels, new: Pixels) -> bool:
 
 
 def _has_same_strokes(old: Pixels, new: Pixels) -> bool:
-    greys = [cv2.cvtColor(patch, cv2.COLOR_RGB2GRAY) for patch in (old, new)]
-    if old.shape != new.shape:
-        return False
-    return bool(abs(cv2.matchTemplate(greys[0], greys[1], cv2.TM_CCOEFF_NORMED)[0, 0]) > 0.96)
+    return old.shape == new.shape and correlation(grey(old), grey(new)) > _SAME_STROKES
 
 
 def _is_other_ink(
@@ -188,12 +204,13 @@ def _is_other_ink(
     apart = distance(*inks)
     old, new = (np.subtract(ink, paper) for ink, paper in zip(inks, papers, strict=True))
     lengths = np.linalg.norm(old), np.linalg.norm(new)
+    # The cosine of the angle between the two, as seen from the paper.
     is_other_hue = old @ new < (0.85 if frame.noise else 0.96) * lengths[0] * lengths[1]
     if distance(*papers) > frame.floor:
-        return apart > 60 + frame.noise
+        return apart > 2 * _PLAINLY_OTHER + frame.noise
     is_fainter = min(lengths) < (0.9 if is_in_place else 0.7) * max(lengths)
     return (
         apart > 16 + frame.noise
-        and heavier > (0.1 if is_in_place else 0.25)
+        and heavier > (0.1 if is_in_place else _REDRAWN_INK)
         and bool(is_other_hue or is_fainter)
     )

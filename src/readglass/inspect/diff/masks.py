@@ -6,19 +6,14 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from readglass.geometry import Box, shifted
-from readglass.inspect.diff.frame import STILL, Frame, Offset
-from readglass.inspect.ink import (
-    Pixels,
-    any_above,
-    cut,
-    size_of,
-    spread,
-)
+from readglass.geometry import Box, area, shifted
+from readglass.inspect.diff.boxes import STILL, Offset, height_of, source_of, width_of
+from readglass.inspect.diff.frame import Frame
+from readglass.inspect.pixels import Pixels, any_above, bounds, cut, grey, size_of, spread, square
 from readglass.reader.line import Line
 
-MOST_SHAPES = 400
-
+_MOST_BLOBS = 2000  # With more, as in a photo, wider gaps are bridged.
+_FAINTEST_EDGE = 5  # Levels. A shadow or a gradient has smaller steps.
 _FLOOD = 8 | 255 << 8 | cv2.FLOODFILL_MASK_ONLY  # Eight neighbours, marked with 255.
 
 
@@ -36,14 +31,19 @@ class Shape:
     def size(self) -> tuple[int, int]:
         return size_of(self.edges)
 
+    @property
+    def is_hollow(self) -> bool:
+        """True of a frame or a plain box, and not of an icon or a picture."""
+        return cv2.countNonZero(self.edges) < 0.5 * self.edges.size
+
 
 def shapes_in(frame: Frame, rgb: Pixels, lines: Sequence[Line]) -> list[Shape]:
-    if frame.noise:
-        strength = spread(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), 3)
+    if frame.noise:  # An edge must stand out from the ringing of stronger ones nearby.
+        strength = spread(grey(rgb), 3)
         beside = cv2.convertScaleAbs(cv2.dilate(strength, square(11)), alpha=0.3)
         edges = cv2.compare(strength, np.maximum(beside, 8 + frame.noise // 2), cv2.CMP_GT)
     else:
-        edges = any_above(spread(rgb, 3), 5)
+        edges = any_above(spread(rgb, 3), _FAINTEST_EDGE)
     shapes = []
     for box, own in blobs(without_text(edges, lines, frame.halo), 3):
         is_touched = bool((frame.differing(box) & own).any())
@@ -60,43 +60,32 @@ def shapes_in(frame: Frame, rgb: Pixels, lines: Sequence[Line]) -> list[Shape]:
 
 def blobs(mask: Pixels, gap: int) -> Iterator[tuple[Box, Pixels]]:
     """Each set of pixels with no gap of `gap` in it: its box and its own part of `mask`."""
-    x, y, width, height = cv2.boundingRect(mask)
-    if not width:
+    whole = bounds(mask)
+    if not area(whole):
         return
-    mask = mask[y : y + height, x : x + width]
+    mask = cut(mask, whole)
+    # Outlines cost far less than labelling every pixel of a large and mostly empty mask.
     while True:
         joined = cv2.dilate(mask, square(gap))
         outlines, links = cv2.findContours(joined, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
         outer = np.flatnonzero(links[0, :, 3] < 0).tolist()
-        if len(outer) <= 5 * MOST_SHAPES:
+        if len(outer) <= _MOST_BLOBS:
             break
         gap = 2 * gap + 1
     for outline in (outlines[number] for number in outer):
-        left, top, wide, tall = cv2.boundingRect(outline)
-        part = np.s_[top : top + tall, left : left + wide]
-        seed, reached = (
-            (outline[0, 0] - (left, top)).tolist(),
-            np.zeros((tall + 2, wide + 2), np.uint8),
-        )
-        cv2.floodFill(joined[part], reached, seed, (0,), flags=_FLOOD)
-        own = cv2.min(mask[part], reached[1:-1, 1:-1])
-        dx, dy, wide, tall = cv2.boundingRect(own)
-        box = shifted((dx, dy, dx + wide, dy + tall), x + left, y + top)
-        yield box, own[dy : dy + tall, dx : dx + wide]
+        part = bounds(outline)
+        reached = np.zeros((height_of(part) + 2, width_of(part) + 2), np.uint8)
+        seed = (outline[0, 0] - part[:2]).tolist()
+        cv2.floodFill(cut(joined, part), reached, seed, (0,), flags=_FLOOD)
+        own = cv2.min(cut(mask, part), reached[1:-1, 1:-1])
+        box = bounds(own)
+        yield shifted(box, whole[0] + part[0], whole[1] + part[1]), cut(own, box)
 
 
 def without_text(
     mask: Pixels, lines: Sequence[Line], margin: int, origin: Offset = STILL
 ) -> Pixels:
+    """Clears `mask`, whose corner is at `origin`, in place."""
     for line in lines:
-        cut(mask, shifted(line.box, -origin[0], -origin[1]), margin)[:] = 0
+        cut(mask, source_of(line.box, origin), margin)[:] = 0
     return mask
-
-
-def square(side: int) -> Pixels:
-    return np.ones((side, side), np.uint8)
-
-
-def is_thin(box: Box) -> bool:
-    short, long = sorted((box[2] - box[0], box[3] - box[1]))
-    return short <= 3 and long > 40

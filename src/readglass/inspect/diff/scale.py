@@ -1,18 +1,23 @@
 """Telling a capture at another pixel ratio from a window of another size."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
 import cv2
 
 from readglass.geometry import scaled
-from readglass.inspect.ink import Pixels, size_of
+from readglass.inspect.diff.boxes import width_of
+from readglass.inspect.diff.pairing import twins
+from readglass.inspect.pixels import Pixels, size_of
 from readglass.reader.line import Line
 
 _DENSITIES = (1, 1.25, 1.5, 1.75, 2, 2.5, 3, 4)
 _USUAL = sorted({ratio for density in _DENSITIES for ratio in (density, 1 / density)})
+_TEXT_ERROR = 0.08  # The share by which hinting and the reader's boxes may alter a line's width.
+_SNAP = 0.06  # A scale this near a usual one is that one.
+_SCROLL_BAR = 0.03  # Images whose widths differ by less are at one scale.
+_THUMBNAIL = 256
 
 
 def scale_between(old: Pixels, new: Pixels, before: Sequence[Line], after: Sequence[Line]) -> float:
@@ -21,34 +26,33 @@ def scale_between(old: Pixels, new: Pixels, before: Sequence[Line], after: Seque
     if old_width == new_width:
         return 1
     by_width = new_width / old_width
-    ratios = [
-        (b.box[2] - b.box[0]) / max(a.box[2] - a.box[0], 1)
-        for a, b in twins(before, after)
-        if len(a.text) >= 4
-    ]
+    ratios = [width_of(b.box) / max(width_of(a.box), 1) for a, b in twins(before, after)]
     if ratios:
-        by_text = median(ratios)
-        if abs(by_text - 1) < min(abs(by_text / by_width - 1), 0.08) or abs(by_width - 1) < 0.03:
-            return 1
-        # Not the median: a box that took in the button around its text is far too wide.
-        if sum(abs(ratio / by_width - 1) < 0.08 for ratio in ratios) >= len(ratios) / 4:
-            return by_width
-        usual = min(_USUAL, key=lambda ratio: abs(by_text / ratio - 1))
-        return usual if abs(by_text / usual - 1) < 0.06 else by_text
+        return _by_text(ratios, by_width)
+    # With no text to go by, the pixels decide. Sides that are out of proportion need a clear lead.
     is_in_proportion = abs(new_height - old_height * by_width) <= max(by_width, 1)
     lead = 1.05 if is_in_proportion else 0.7
     return by_width if _mismatch(old, new, by_width) <= lead * _mismatch(old, new, 1) else 1
 
 
-def twins(before: Sequence[Line], after: Sequence[Line]) -> Iterator[tuple[Line, Line]]:
-    """The lines whose text stands exactly once in each image."""
-    old, new = (Counter(line.text for line in lines) for lines in (before, after))
-    once = {line.text: line for line in before if old[line.text] == new[line.text] == 1}
-    return ((once[line.text], line) for line in after if line.text in once)
+def _by_text(ratios: Sequence[float], by_width: float) -> float:
+    typical = median(ratios)
+    is_unscaled = _error(typical, 1) < min(_error(typical, by_width), _TEXT_ERROR)
+    if is_unscaled or _error(by_width, 1) < _SCROLL_BAR:
+        return 1
+    # Not the median: a box that took in the button around its text is far too wide.
+    if sum(_error(ratio, by_width) < _TEXT_ERROR for ratio in ratios) >= len(ratios) / 4:
+        return by_width
+    usual = min(_USUAL, key=lambda ratio: _error(typical, ratio))
+    return usual if _error(typical, usual) < _SNAP else typical
+
+
+def _error(ratio: float, expected: float) -> float:
+    return abs(ratio / expected - 1)
 
 
 def _mismatch(old: Pixels, new: Pixels, scale: float) -> float:
-    zoom = min(256 / max(new.shape[:2]), 1 / scale, 1)
+    zoom = min(_THUMBNAIL / max(new.shape[:2]), 1 / scale, 1)
     a, b = shrunk(old, zoom * scale), shrunk(new, zoom)
     height, width = min(len(a), len(b)), min(a.shape[1], b.shape[1])
     return float(cv2.absdiff(a[:height, :width], b[:height, :width]).mean())

@@ -7,21 +7,38 @@ from math import dist
 import cv2
 import numpy as np
 
-from readglass.geometry import Box, area, inside, overlap_area, overlaps, padded, shifted
-from readglass.inspect.diff.edits import Anchors, Edit, Recolouring, corner_offset, is_near
-from readglass.inspect.diff.fills import changed_fills, repainted, the_rest
-from readglass.inspect.diff.frame import STILL, Frame, Offset
-from readglass.inspect.diff.masks import MOST_SHAPES, Shape, blobs, is_thin, shapes_in, without_text
-from readglass.inspect.ink import (
-    Pixels,
-    commonest,
-    corner_radius,
-    cut,
-    distance,
+from readglass.geometry import Box, area, inside, overlap_area, overlaps, shifted
+from readglass.inspect.diff.anchors import Anchors
+from readglass.inspect.diff.boxes import (
+    STILL,
+    Offset,
+    corner_offset,
+    grown,
+    height_of,
+    is_near,
+    is_thin,
+    source_of,
+    width_of,
 )
+from readglass.inspect.diff.corners import rounding
+from readglass.inspect.diff.edits import Edit, Recolouring
+from readglass.inspect.diff.fills import changed_fills, repainted, the_rest
+from readglass.inspect.diff.frame import Frame
+from readglass.inspect.diff.masks import Shape, blobs, shapes_in, without_text
+from readglass.inspect.pixels import Pixels, commonest, cut, distance, is_within
 from readglass.reader.line import Line
 
-_MOST_TRIES = 4
+_MOST_SHAPES = 400
+_MOST_TRIES = 4  # Shapes of its size that one is compared with.
+_ONE_SHAPE = 0.3  # The likeness from which one shape is taken to have become another.
+_ONE_COLOUR = 0.55  # The share of a fill or a border that its colour must have.
+_LEAST_IN_VIEW = 0.2
+_GRID = 50  # A fill is sampled at most this many times each way.
+# In pixels.
+_SPECK = 4
+_ICON = 24
+_ONE_CHANGE = 25  # Changes inside a shape with no gap this wide are one.
+_LARGE = 200 * 200
 
 
 def compare_shapes(
@@ -53,7 +70,7 @@ def _is_seam(edit: Edit, frame: Frame) -> bool:
     return any(
         frame.shared[axis + 2] < frame.size[axis]
         and box[axis + 2] >= frame.shared[axis + 2] - 1
-        and min(box[2] - box[0], box[3] - box[1]) <= 3
+        and min(width_of(box), height_of(box)) <= 3
         for axis in (0, 1)
     )
 
@@ -70,24 +87,18 @@ class _Comparison:
     ) -> tuple[list[Edit], list[Shape], list[Shape]]:
         """The shapes that only moved, and those of each image that have no equal."""
         edits, used = [], set[Shape]()
-        new_left = sorted((s for s in new if s.is_touched), key=lambda s: -area(s.box))
-        new_left, boxes = new_left[:MOST_SHAPES], np.array([s.box for s in old]).reshape(-1, 4)
+        new_left, sizes = _largest_touched(new), np.array([s.size for s in old]).reshape(-1, 2)
         for search in (self._carried, self._strayed):
             for b in list(new_left):
-                alike = (np.abs(boxes[:, 2:] - boxes[:, :2] - b.size) <= self._reach(b)).all(1)
+                alike = (np.abs(sizes - b.size) <= self._reach(b)).all(1)
                 if found := search(b, [old[n] for n in np.flatnonzero(alike)], used):
                     new_left.remove(b)
                     move = self.anchors.move_of(b.box, found, self.frame.slack)
                     if move != STILL:
-                        edits.append(
-                            Edit("moved", shifted(b.box, -found[0], -found[1]), b.box, move)
-                        )
-        old_left = sorted(
-            (s for s in old if s.is_touched and s not in used), key=lambda s: -area(s.box)
-        )
+                        edits.append(Edit("moved", source_of(b.box, found), b.box, move))
         old_left = [
             a
-            for a in old_left[:MOST_SHAPES]
+            for a in _largest_touched([s for s in old if s not in used])
             if not any(
                 self._is_equal(Shape(shifted(a.box, *offset), a.edges, True), offset)
                 for offset in self.anchors.around(a.box, old=True)
@@ -116,7 +127,7 @@ class _Comparison:
 
     def _reach(self, shape: Shape) -> tuple[float, float]:
         """How much a shape's width and height may seem to differ when they do not."""
-        if self.frame.redrawn:
+        if self.frame.redrawn:  # A box stretches with the text that it holds.
             return 3 + 0.04 * shape.size[0], 3 + 0.03 * shape.size[1]
         return (2, 2) if self.frame.noise else (0, 0)
 
@@ -125,13 +136,13 @@ class _Comparison:
         frame = self.frame
         box = inside(b.box, (0, 0, *frame.size))
         box = box and inside(box, shifted(frame.shared, *offset))  # Some may have left the view.
-        if not box or area(box) < 0.2 * area(b.box):
+        if not box or area(box) < _LEAST_IN_VIEW * area(b.box):
             return False
         edges = cut(b.edges, shifted(box, -b.box[0], -b.box[1]))
         old, new = frame.patches(box, offset)
         if cv2.norm(old, new, cv2.NORM_INF, edges) <= frame.floor:
             return bool(edges.any())
-        if area(box) > 40_000 and not frame.redrawn:  # A glance spares most of the full tests.
+        if area(box) > _LARGE and not frame.redrawn:  # A glance spares most of the full tests.
             mean = cv2.norm(old, new, cv2.NORM_L1, edges) / 3 / cv2.countNonZero(edges)
             if mean > frame.floor + frame.noise:
                 return False
@@ -139,39 +150,41 @@ class _Comparison:
 
     def _looks_alike(self, a: Shape, b: Shape) -> bool:
         """For redrawn boxes, which stretch with their text: whether they hold the same colours."""
-        if min(b.size) < 24 and max(b.size) < 48:
+        if min(b.size) < _ICON and max(b.size) < 2 * _ICON:
             return False
         old, new = cut(self.frame.old, a.box), cut(self.frame.new, b.box)
-        if min(b.size) < 6:
+        if min(b.size) < 6:  # A rule, whose shade depends on how it falls on the pixels.
             return distance(*(commonest(cv2.blur(p, (5, 5))) for p in (old, new))) < 48
-        is_plain = max(cv2.countNonZero(s.edges) / area(s.box) for s in (a, b)) < 0.5
-        return is_plain and distance(commonest(old), commonest(new)) <= self.frame.floor
+        is_same_fill = distance(commonest(old), commonest(new)) <= self.frame.floor
+        return a.is_hollow and b.is_hollow and is_same_fill
 
     def _differing(self, box: Box, offset: Offset) -> Pixels:
+        """Where the two differ but for their text, which is compared as lines."""
         mask = self.frame.differing(box, offset).copy()
         if mask.any():
-            source = shifted(box, -offset[0], -offset[1])
-            for lines, place in ((self.before, source), (self.after, box)):
-                near = [
-                    line for line in lines if overlaps(line.box, padded(place, 3, self.frame.size))
-                ]
+            for lines, place in ((self.before, source_of(box, offset)), (self.after, box)):
+                around = grown(place, self.frame.halo)
+                near = [line for line in lines if overlaps(line.box, around)]
                 without_text(mask, near, self.frame.halo, place[:2])
         return mask
 
     def other_shapes(self, old: list[Shape], new: list[Shape]) -> Iterator[Edit]:
+        """The shapes with no equal: each became the one most like it, or came or went."""
         links = []
         for a in old:
             for offset in self.anchors.around(a.box, old=True):
                 box = shifted(a.box, *offset)
-                links += [(like, a, b) for b in new if (like := _likeness(box, b.box)) >= 0.3]
+                links += [
+                    (like, a, b) for b in new if (like := _likeness(box, b.box)) >= _ONE_SHAPE
+                ]
         paired: set[Shape] = set()
         for _, a, b in sorted(links, key=lambda link: -link[0]):
             if not {a, b} & paired:
                 paired |= {a, b}
                 yield from self._altered(a, b)
-        for shape in (*old, *new):
-            if shape not in paired:
-                yield from self._alone(shape, is_new=shape in new)
+        for shapes in (old, new):
+            for shape in (s for s in shapes if s not in paired):
+                yield from self._alone(shape, is_new=shapes is new)
 
     def _altered(self, a: Shape, b: Shape) -> Iterator[Edit]:
         offset = corner_offset(a.box, b.box)
@@ -183,18 +196,18 @@ class _Comparison:
             offset = move = STILL
         if move != STILL:
             yield Edit("moved", a.box, b.box, move)
-            if min(b.size) == 2 and is_thin(b.box):
+            if min(b.size) == 2 and is_thin(b.box):  # A border between fills has nothing inside.
                 return
         mask = self._differing(b.box, offset)
-        if mask.any() and (detail := _rounding(self.frame, a.box, b.box)):
+        if mask.any() and (detail := rounding(self.frame, a.box, b.box)):
             yield Edit("changed", a.box, b.box, STILL, self._colours(a, b), detail=detail)
             return
         if mask.any() and (colours := self._colours(a, b)):
             yield Edit("color", a.box, b.box, move, colours)
             return
-        if cv2.countNonZero(b.edges) < 0.5 * area(b.box):  # What a frame holds is judged by itself.
+        if b.is_hollow:  # What a frame holds is judged by itself.
             mask &= b.edges
-        for place, own in blobs(mask, 25):
+        for place, own in blobs(mask, _ONE_CHANGE):
             box = shifted(place, *b.box[:2])
             edit = repainted(self.frame, box, own, offset)
             if edit.kind == "color" and own.size <= 2 < min(b.size):
@@ -206,18 +219,15 @@ class _Comparison:
     def _colours(self, a: Shape, b: Shape) -> list[Recolouring]:
         """The fill and the border of a box, where each is one colour and has become another."""
         patches, floor = (cut(self.frame.old, a.box), cut(self.frame.new, b.box)), self.frame.floor
-        parts = {"colour": [p[:: 1 + len(p) // 50, :: 1 + p.shape[1] // 50] for p in patches]}
-        if not self.frame.noise and not self.frame.redrawn and min(*a.size, *b.size) > 8:
+        parts = {"colour": [p[:: 1 + len(p) // _GRID, :: 1 + p.shape[1] // _GRID] for p in patches]}
+        if self.frame.is_exact and min(*a.size, *b.size) > 8:
             parts["border colour"] = [np.concatenate([p[0], p[:, 0], p[:, -1]]) for p in patches]
         found: list[Recolouring] = []
         for part, (old, new) in parts.items():
             was, now = commonest(old), commonest(new)
-            shares = [
-                np.mean(np.abs(p - np.array(c)).max(-1) <= floor)
-                for p, c in ((old, was), (new, now))
-            ]
+            share = min(is_within(old, was, floor).mean(), is_within(new, now, floor).mean())
             is_told = any((c.old, c.new) == (was, now) for c in found)
-            if min(shares) > 0.55 and distance(was, now) > floor and not is_told:
+            if share > _ONE_COLOUR and distance(was, now) > floor and not is_told:
                 found.append(Recolouring(part, was, now))
         return found
 
@@ -225,7 +235,7 @@ class _Comparison:
         """A shape with no counterpart came or went, unless only its edges have become too faint."""
         mask = cv2.min(self._differing(shape.box, STILL), shape.edges)
         count = cv2.countNonZero(mask)
-        if count < (4 if self.frame.noise or self.frame.redrawn else 1):
+        if count < (1 if self.frame.is_exact else _SPECK):
             return
         was_there = self.anchors.any_in(shape.box, old=not is_new)
         part = count / cv2.countNonZero(shape.edges)
@@ -235,28 +245,24 @@ class _Comparison:
             and (colours := self._colours(shape, shape))
         ):
             yield Edit("color", shape.box, shape.box, STILL, colours[:1])
-        elif part < (0.6 if was_there else 0.15) and min(shape.size) > 24:
-            for place, own in blobs(mask, 25):
+        elif part < (0.6 if was_there else 0.15) and min(shape.size) > _ICON:
+            # Most of its edges are as they were, so only those parts have changed.
+            for place, own in blobs(mask, _ONE_CHANGE):
                 yield repainted(self.frame, shifted(place, *shape.box[:2]), own, STILL)
         else:
             yield Edit("appeared", None, shape.box) if is_new else Edit("gone", shape.box, None)
 
 
+def _largest_touched(shapes: Sequence[Shape]) -> list[Shape]:
+    return sorted((s for s in shapes if s.is_touched), key=lambda s: -area(s.box))[:_MOST_SHAPES]
+
+
 def _likeness(a: Box, b: Box) -> float:
+    """Intersection over union, with a bonus if only one side has moved."""
     shared = overlap_area(a, b)
     gaps = [abs(x - y) for x, y in zip(a, b, strict=True)]
     if not shared:  # The border between two fills may have moved by more than its own width.
         is_level = is_thin(a) and is_thin(b) and 0 in (max(gaps[::2]), max(gaps[1::2]))
-        return 0.4 - max(gaps) / 1000 if is_level else 0
+        return _ONE_SHAPE + (100 - max(gaps)) / 1000 if is_level else 0
     sides = sum(gap <= 1 for gap in gaps)
     return shared / (area(a) + area(b) - shared) + (0.25 if sides >= 3 else 0)
-
-
-def _rounding(frame: Frame, old: Box, new: Box) -> str:
-    """Words for it, if a box's corners have become more or less round."""
-    if frame.noise or frame.redrawn:
-        return ""
-    was, now = corner_radius(frame.old, old), corner_radius(frame.new, new)
-    if was is None or now is None or abs(now - was) < 2:
-        return ""
-    return f"corner radius changed from about {was} to {now} px"
