@@ -1,6 +1,7 @@
 """Reading a pasted image before its note is asked for, while the host is busy saving it."""
 
 import asyncio
+import time
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -39,7 +40,9 @@ class HeadStarts:
 
 
 def _look(data: bytes, mask: bool) -> Sight | None:
+    started = time.monotonic()
     try:
-        return look(decode(data, ""), None, mask=mask)
+        sight = look(decode(data, ""), None, mask=mask)
     except Exception:  # The look that follows meets it again, and can name the image.
         return None
+    return replace(sight, seconds_ahead=time.monotonic() - started)

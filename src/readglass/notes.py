@@ -33,7 +33,7 @@ async def note_on(
         note = await _seen(inquiry, image_id, focus, problem)
     except Exception as error:  # An image must never break a conversation.
         note = _unseen(source, image_id, error)
-    return replace(note, seconds=round(time.monotonic() - started, 3))
+    return replace(note, seconds=round(max(time.monotonic() - started, note.seconds), 3))
 
 
 async def _seen(inquiry: Inquiry, image_id: str, focus: str, problem: str | None) -> Note:
@@ -44,6 +44,7 @@ async def _seen(inquiry: Inquiry, image_id: str, focus: str, problem: str | None
     reading = wording.reading_of(sight, image_id, settings.max_text_chars, tools=tools)
     width, height = sight.picture.image.size
     note = Note(id=image_id, text=reading, width=width, height=height, masked=sight.masked)
+    note = replace(note, seconds=sight.seconds_ahead)
 
     is_enough = settings.describe == "auto" and sight.reading.only_sure_text
     if problem or is_enough or settings.describe == "never":

@@ -25,6 +25,11 @@ class Entry:
     origin: str
     description: str
 
+    @property
+    def text(self) -> str:
+        """The value as it would be typed to set it. Empty if it is unset."""
+        return _as_typed(self.value)
+
 
 class SettingsFile:
     """The settings of one environment. Each call sees the file and variables as they are now."""
@@ -189,6 +194,16 @@ def _is_another_provider(values: Mapping[str, Any], chosen: object) -> bool:
         return str(old).strip().lower() != provider
     preset = Endpoint(provider=provider).preset
     return "base_url" in values and (preset is None or _host(values) not in preset.hosts)
+
+
+def _as_typed(value: Any) -> str:
+    import json
+
+    if isinstance(value, list | tuple):
+        return ",".join(map(_as_typed, value))
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(_as_toml(value), ensure_ascii=False)
 
 
 def _as_toml(value: Any) -> Any:

@@ -15,6 +15,8 @@ class Sight:
     region: Box | None
     reading: Reading
     masked: tuple[str, ...] = ()
+    seconds_ahead: float = 0
+    """The time that it took, if it was started before it was asked for."""
 
     @property
     def box(self) -> Box:

@@ -4,13 +4,16 @@ import re
 from collections.abc import Iterable
 
 _ESCAPE_SEQUENCE = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"
-_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 _UNPRINTABLE = re.compile(f"{_ESCAPE_SEQUENCE}|{_CONTROL}")
 
 
 def printable(text: str) -> str:
-    """`text` without anything that a terminal would act on, but for newlines and tabs."""
-    return _UNPRINTABLE.sub("", text)
+    """`text` without anything that a terminal would act on, but for newlines and tabs.
+
+    The undecodable bytes of a file's name are shown as escapes.
+    """
+    return _UNPRINTABLE.sub("", text).encode(errors="backslashreplace").decode()
 
 
 def one_line(text: str, limit: int) -> str:

@@ -135,10 +135,10 @@ def test_a_full_disk_is_named_and_costs_no_file(command, dsh_home, monkeypatch):
     command("install", "dsh")
     before = tree(dsh_home)
 
-    def write_bytes(*_):
+    def full(*_):
         raise OSError(errno.ENOSPC, "No space left")
 
-    monkeypatch.setattr("pathlib.Path.write_bytes", write_bytes)
+    monkeypatch.setattr("pathlib.Path.replace", full)
     assert "package.json cannot be changed: No space" in command("uninstall", "dsh", status=1).err
     assert tree(dsh_home) == before
 

@@ -110,7 +110,7 @@ def test_each_of_several_images_shows_its_own_masking_and_failure(page, dsh, tmp
         fold.click()
     first, second = page.locator("[data-readglass=told]").all()
     # A reading that was ready before the turn began kept nobody waiting, and shows no time.
-    expect(first.locator("header")).to_have_text(re.compile(r"^Read by this machine( · .+ s)?$"))
+    expect(first.locator("header")).to_have_text(re.compile(r"^Read by this machine · [\d.]+ s$"))
     for text in ("Masked: password", secret_words):
         expect(first).to_contain_text(text)
     expect(second).to_contain_text(failing_words)

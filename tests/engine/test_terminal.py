@@ -1,6 +1,7 @@
 """What a person types at a terminal: `setup`'s questions, keys, and Tab."""
 
 import io
+import subprocess
 import sys
 from dataclasses import replace
 
@@ -97,3 +98,23 @@ def test_tab_completes_values(cli, monkeypatch, line, offered):
     monkeypatch.setenv("COMP_WORDS", f"readglass {line}")
     monkeypatch.setenv("COMP_CWORD", str(line.count(" ") + 1))
     assert cli()[1].split() == offered.split()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="uses sh and /dev/full")
+@pytest.mark.parametrize(
+    ("line", "status", "told"),
+    [
+        ('read "$1" >/dev/full', 1, "No space left on device"),
+        ('read "$1" >&-', 0, ""),
+        ("read - <&-", 1, "standard input: it is empty"),
+        ("read \"$(printf 'b\\377.png')\"", 1, "b\\udcff.png: no such file"),
+    ],
+)
+def test_odd_streams_and_names_give_no_traceback(shot, line, status, told):
+    command = ["sh", "-c", f'"$0" -m readglass {line}', sys.executable, shot]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == status and told in done.stderr and "Traceback" not in done.stderr
+
+
+def test_the_help_cuts_no_summary_short(cli):
+    assert "..." not in cli("--help")[1].partition("Commands:")[2]

@@ -35,7 +35,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(2 if isinstance(error, UsageError) else 1)
     except KeyboardInterrupt:
         sys.exit(130)
-    except BrokenPipeError:  # As with `| head`. Python would complain again as it exits.
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):  # That one is as with `| head`.
+            output.warn(f"{error.filename or 'cannot go on'}: {error.strerror or error}.")
+        # Python would try to write the rest as it exits, and complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
 

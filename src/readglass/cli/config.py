@@ -1,6 +1,5 @@
 """`config`: showing and changing settings."""
 
-import json
 import sys
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -55,7 +54,7 @@ def show(context: typer.Context, as_json: JsonOption = False) -> None:
     else:
         say(f"# {glass.settings_path}")
         for entry in entries:
-            say(f"{entry.name:<20} {_shown(entry.value):<28} {entry.origin}")
+            say(f"{entry.name:<20} {entry.text or '-':<28} {entry.origin}")
     for warning in glass.settings_file.misspelt_variables():
         warn(warning)
 
@@ -64,7 +63,7 @@ def show(context: typer.Context, as_json: JsonOption = False) -> None:
 def get(name: Name) -> None:
     """Print one setting."""
     check_name(name, "config")
-    say(next(_shown(entry.value, "") for entry in _in_effect(Glass()) if entry.name == name))
+    say(next(entry.text for entry in _in_effect(Glass()) if entry.name == name))
 
 
 @app.command("set")
@@ -148,13 +147,3 @@ def _in_effect(glass: Glass) -> list[Entry]:
         else entry
         for entry in glass.explain_settings()
     ]
-
-
-def _shown(value: Any, nothing: str = "-") -> str:
-    if value is None or value in ((), []):
-        return nothing
-    if isinstance(value, list | tuple):
-        return ",".join(_shown(item) for item in value)
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

@@ -28,7 +28,7 @@ def find(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Print the boxes of some text, or of a thing that the vision model points out."""
+    """Print the boxes of some text or of a thing. The vision model points out things."""
     print_matches(source, what, region, page, out, as_json=as_json)
 
 

@@ -14,6 +14,9 @@ PARTIAL = 3
 
 def prepare_streams() -> None:
     """Escape what the console's encoding cannot show, so that nothing is lost or raised."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # It was closed, as by `>&-`.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows gives a pipe or a file its legacy code page, which would lose most scripts.

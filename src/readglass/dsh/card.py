@@ -27,7 +27,7 @@ class Card:
         return {
             "path": str(self.glass.settings_path),
             "error": error,
-            "values": {entry.name: _as_field(entry.value) for entry in entries} | {"api_key": ""},
+            "values": {entry.name: entry.text for entry in entries} | {"api_key": ""},
             "variables": {e.name: e.origin for e in entries if e.origin not in ("default", "file")},
             "providers": [*await _dsh_providers(ask), *_preset_providers()],
             "keyHost": (settings.api_key_host or settings.endpoint.host or "")
@@ -53,16 +53,6 @@ class Card:
         from readglass.doctor import run_checks
 
         return [asdict(check) for check in await run_checks(self.glass, DshModels(ask, provider))]
-
-
-def _as_field(value: Any) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, tuple | list):
-        return ", ".join(map(str, value))
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value)
 
 
 async def _dsh_providers(ask: Ask) -> list[dict[str, Any]]:

@@ -65,7 +65,7 @@ class Conversation:
             "trouble": note.cause if lacks else None,
             "local": bool(note.width),
             "model": note.model,
-            "seconds": round(note.seconds, 2),
+            "seconds": max(round(note.seconds, 2), 0.01),
             "masked": note.masked,
         }
         return {"note": facts if text else None, "pause": retries.pause if lacks or owed else 0}

@@ -1,14 +1,13 @@
 """Reading and replacing the JSON and YAML files in dsh's home."""
 
 import json
-import os
-import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from readglass.disk import write_whole
 from readglass.errors import ReadglassError, SettingsError
 
 
@@ -58,19 +57,11 @@ def parse_yaml(content: str | bytes, path: Path) -> Any:
 def replace(path: Path, content: bytes) -> None:
     """Write a file in one step, as a running dsh may be watching it."""
     path = path.resolve()
-    partial = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial.touch()
-        if path.exists():
-            shutil.copymode(path, partial)
-        partial.write_bytes(content)
-        partial.replace(path)
+        write_whole(path, content, path.stat().st_mode if path.exists() else 0o644)
     except OSError as error:  # It names the partial file or, on a full disk, none.
         raise OSError(error.errno, error.strerror, str(path)) from error
-    finally:
-        with suppress(OSError):
-            partial.unlink()
 
 
 @contextmanager

@@ -54,7 +54,7 @@ def import_command(
         typer.Option(metavar="NAME", help="Whose settings win: a plugin's author, or readglass."),
     ] = None,
 ) -> None:
-    """Take over the settings of an older vision plugin of dsh, and switch that plugin off."""
+    """Take over an older dsh vision plugin's settings. That plugin is then switched off."""
     from readglass.cli.dsh import importing
 
     importing.take_over(prefer, consented=yes)
