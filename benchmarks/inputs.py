@@ -12,7 +12,8 @@ from benchmarks.reader import generated
 
 def sized_images(seed: int) -> dict[str, Image.Image]:
     with tempfile.TemporaryDirectory() as folder:
-        generated.render(Path(folder), seed, 2, generated.Look(), kinds=["desktop", "dialog"])
+        kinds = {kind: generated.KINDS[kind] for kind in ("desktop", "dialog")}
+        generated.render(Path(folder), seed, 2, generated.Look(), kinds)
         uhd, full_hd, dialog = (
             Image.open(Path(folder, f"{name}.png")).convert("RGB")
             for name in ("desktop-0", "desktop-1", "dialog-1")

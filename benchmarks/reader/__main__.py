@@ -8,7 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import readglass
-from benchmarks.reader import generated, real
+from benchmarks.reader import controls, generated, real
 from benchmarks.reader.peers import PEERS, Reader, is_chinese
 from benchmarks.reader.score import load_truths, score, true_words, words
 from readglass.reader.line import UNSURE_BELOW
@@ -16,6 +16,9 @@ from readglass.reader.line import UNSURE_BELOW
 SETS: dict[str, Callable[[Path, int], None]] = {
     "generated": lambda out, seed: generated.render(out, seed, 3, generated.Look()),
     "held-out-fonts": lambda out, seed: generated.render(out, seed, 3, generated.HELD_OUT),
+    "controls": lambda out, seed: generated.render(
+        out, seed, 5, generated.Look(), controls.KINDS, controls.Controls
+    ),
     "real": lambda out, seed: real.render(out, seed, 3),
 }
 Tallies = dict[str, Counter[str]]

@@ -4,7 +4,7 @@ Every letter has upright edges, in any theme. Underlines, the tops of boxes and 
 rows have none, so they never tie two lines together.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -57,8 +57,7 @@ def find_edges(strength: Pixels) -> Edges:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
     stats = stats[1:]
     heights, areas = stats[:, cv2.CC_STAT_HEIGHT], stats[:, cv2.CC_STAT_AREA]
-    letters = heights[heights >= 5]
-    letter_height = float(np.median(letters)) if len(letters) else 8.0
+    letter_height = usual_letter_height(heights)
 
     pieces = _corners(stats)
     tangled = (heights > 1.7 * letter_height) & (areas > 2.5 * heights)
@@ -71,6 +70,11 @@ def find_edges(strength: Pixels) -> Edges:
     pieces[:, 0] = 2 * pieces[:, 0]
     pieces[:, 2] = 2 * pieces[:, 2] - 1
     return Edges(pieces, letter_height)
+
+
+def usual_letter_height(heights: NDArray[Any]) -> float:
+    letters = heights[heights >= 5]
+    return float(np.median(letters)) if len(letters) else 8.0
 
 
 def _is_ringing(pieces: Boxes, strength: Pixels, strongest: MatLike) -> NDArray[np.bool_]:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from readglass.geometry import Box
-from readglass.reader.edges import Boxes, Edges
+from readglass.reader.buttons import split_off_sides
+from readglass.reader.edges import Boxes, Edges, usual_letter_height
 from readglass.reader.runtime import Pixels
 from readglass.reader.strokes import across_crossings, along_strokes
 
@@ -60,12 +61,13 @@ class _Run:
 
 
 def find_lines(edges: Edges, grey: Pixels) -> Found:
-    letter = edges.letter_height
-    pieces = across_crossings(edges.pieces, grey, letter)
+    pieces, sides = split_off_sides(edges.pieces, grey)
+    letter = usual_letter_height(pieces[:, 3] - pieces[:, 1]) if len(sides) else edges.letter_height
+    pieces = across_crossings(pieces, grey, letter)
     pieces = pieces[np.argsort(pieces[:, 0], kind="stable")]
     widths, heights = pieces[:, 2] - pieces[:, 0], pieces[:, 3] - pieces[:, 1]
     is_mark = heights < min(max(0.6 * letter, 4), 7)
-    runs = _chain_letters(pieces[~is_mark], letter, len(grey))
+    runs = _chain_letters(pieces[~is_mark], sides, letter, len(grey))
 
     wordy = [run.height for run in runs if run.x1 - run.x0 > 2 * run.height and run.count > 1]
     line_height = median(wordy) if wordy else 1.4 * letter
@@ -79,14 +81,16 @@ def find_lines(edges: Edges, grey: Pixels) -> Found:
     loose = _take_in_marks(
         runs, along_strokes(pieces[is_mark], grey, line_height), grey.shape, line_height
     )
-    runs = _join(runs + _chain_marks(loose, line_height), pieces[is_wall], line_height)
+    runs = _join(runs + _chain_marks(loose, line_height), pieces[is_wall], sides, line_height)
     boxes = [_at_full_height(run, line_height) for run in runs if not _is_speck(run)]
     boxes += [
         run.box
         for run in walls
         if run.x1 - run.x0 > 0.2 * run.height and run.height <= _TALLEST_LINE
     ]
-    return Found(boxes, [tuple(box) for box in pieces[is_wall].tolist()], line_height)
+    return Found(
+        boxes, [tuple(box) for box in (*pieces[is_wall].tolist(), *sides.tolist())], line_height
+    )
 
 
 def find_again(edges: Edges, grey: Pixels, box: Box) -> list[Box]:
@@ -114,11 +118,15 @@ def _is_speck(run: _Run) -> bool:
     return run.slight and run.x1 - run.x0 < 4 and run.height < 4
 
 
-def _chain_letters(pieces: Boxes, letter: float, rows: int) -> list[_Run]:
+def _chain_letters(pieces: Boxes, sides: Boxes, letter: float, rows: int) -> list[_Run]:
     """Sweep from left to right, adding each piece to the run that last covered its rows."""
     runs: list[_Run] = []
     owners: list[_Run | None] = [None] * rows
+    ahead = sides[::-1].tolist()
     for x0, y0, x1, y1 in pieces.tolist():
+        while ahead and ahead[-1][0] <= x0:  # No run goes on past a button's side.
+            _, top, _, bottom = ahead.pop()
+            owners[top:bottom] = [None] * (bottom - top)
         height = y1 - y0
         for run in (owners[(y0 + y1) >> 1], owners[y0], owners[y1 - 1]):
             if run is None:
@@ -214,7 +222,7 @@ def _chain_marks(marks: Boxes, line_height: float) -> list[_Run]:
     return runs
 
 
-def _join(runs: list[_Run], walls: Boxes, line_height: float) -> list[_Run]:
+def _join(runs: list[_Run], walls: Boxes, sides: Boxes, line_height: float) -> list[_Run]:
     """Join the runs of one line that punctuation, or a word with no tall letter, kept apart."""
     joined: dict[_Run, None] = {}
     bands: dict[int, list[_Run]] = {}
@@ -230,7 +238,7 @@ def _join(runs: list[_Run], walls: Boxes, line_height: float) -> list[_Run]:
             }
             fitting = [b for b in near if b in joined and _continues(b, run, line_height)]
             best = min(fitting, key=lambda b: _misfit(b, run), default=None)
-            if best is None or _parted(best, run, walls):
+            if best is None or _parted(best, run, walls, 2.4) or _parted(best, run, sides, 1):
                 break
             del joined[best]
             run.absorb(best)
@@ -283,15 +291,15 @@ def _continues(a: _Run, b: _Run, line_height: float) -> bool:
     )
 
 
-def _parted(a: _Run, b: _Run, walls: Boxes) -> bool:
-    """Whether a wall stands in the gap between two runs."""
+def _parted(a: _Run, b: _Run, walls: Boxes, least: float) -> bool:
+    """Whether a wall, more than `least` times as tall as they are, stands between two runs."""
     left, right = min(a.x1, b.x1), max(a.x0, b.x0)
     if right <= left:
         return False
     near = walls[slice(*np.searchsorted(walls[:, 0], (left - 12, right + 1)))]
     height = max(a.height, b.height)
     return any(
-        x1 >= left and y0 <= min(a.y0, b.y0) and y1 >= max(a.y1, b.y1) and y1 - y0 > 2.4 * height
+        x1 >= left and y0 <= min(a.y0, b.y0) and y1 >= max(a.y1, b.y1) and y1 - y0 > least * height
         for _, y0, x1, y1 in near.tolist()
     )
 
