@@ -156,6 +156,24 @@ class Controls(Screens):
             )
         )
 
+    def inbox(self) -> str:
+        """An avatar, a tick box or an icon, centred beside two lines."""
+        rng, side = self.rng, self.rng.choice((18, 24, 32, 40))
+        disc = f"width:{side}px;height:{side}px;{self.radius};background:{rng.choice(FILLS)}"
+        lead = rng.choice((f'<div style="{disc}"></div>', "<input type=checkbox checked>", ""))
+        spacing = f"line-height:{rng.choice((1.15, 1.3, 1.5))}"
+        return self.page(
+            *(
+                self.row(
+                    lead or f'<div style="font-size:{side}px;display:flex">{self.icon()}</div>',
+                    f'<div style="{spacing}">{self.label(self.title(3), "font-weight:500")}'
+                    f"{self.label(self.title(5), 'opacity:.7;font-size:.92em')}</div>",
+                    gap=side // 4 + 2,
+                )
+                for _ in range(4)
+            )
+        )
+
     def inline(self) -> str:
         """Sentences with code, keys, links and marks in them."""
         mono = f"font:.9em '{self.rng.choice(self.look.mono)}';border-radius:4px"
@@ -185,5 +203,5 @@ class Controls(Screens):
         )
 
 
-_NAMES = ("buttons", "form", "tabs", "menu", "cards", "badges", "inline", "hero")
+_NAMES = ("buttons", "form", "tabs", "menu", "cards", "badges", "inbox", "inline", "hero")
 KINDS = dict.fromkeys(_NAMES, (720, (1, 2, 1.25, 1, 1.5)))

@@ -182,3 +182,39 @@ def test_small_text_in_a_window_on_a_photo_wallpaper():
     desktop = grain((3000, 1800), 2)
     desktop.paste(screen(LINES, size=14, width=500).crop((0, 0, 500, 95)), (900, 700))
     assert lines_of(desktop) == LINES
+
+
+BUTTONS = ["Installed", "Billing", "Filter", "List", "Email", "Utilities"]
+
+
+@pytest.mark.parametrize("ratio", [1, 2])
+@pytest.mark.parametrize("radius", [0, 6, 99])
+@pytest.mark.parametrize("look", ["background:#2563eb;color:#fff", "border:1px solid #888"])
+def test_the_sides_of_buttons_are_no_brackets(shoot, look, radius, ratio):
+    style = f"padding:4px 14px;border-radius:{radius}px;{look}"
+    html = "".join(f'<div style="{style}">{name}</div>' for name in BUTTONS)
+    assert lines_of(shoot(f'<div class=row style="gap:8px">{html}</div>', ratio=ratio)) == BUTTONS
+
+
+@pytest.mark.parametrize("ratio", [1, 2])
+def test_a_highlight_takes_no_letter_with_it(shoot, ratio):
+    html = "For <mark>container</mark> objects, all <mark>unrecognized</mark> names"
+    text = readglass.read(shoot(html, ratio=ratio)).text
+    assert text == "For container objects, all unrecognized names"
+
+
+@pytest.mark.parametrize("weight", [400, 700])
+@pytest.mark.parametrize("size", [30, 42, 54])
+def test_large_figures_among_small_print_stay_whole(shoot, size, weight):
+    figures = ["$49,475", "23.0%", "$13,756", "95.5%", "15"]
+    large = f"font-size:{size}px;font-weight:{weight};line-height:1.2"
+    html = "".join(f'<div>Revenue this week</div><div style="{large}">{f}</div>' for f in figures)
+    assert lines_of(shoot(html))[1::2] == figures
+
+
+def test_a_tick_box_beside_two_lines_belongs_to_neither(shoot):
+    lines = ["simple interprocess messaging system", "dbus-user-session 1.10.24"] * 3
+    box = '<input type=checkbox checked style="width:17px;height:17px">'
+    row = f'<div class=row style="gap:3px;align-items:center;line-height:1.2">{box}'
+    html = f"{row}<div>{lines[0]}<br>{lines[1]}</div></div><br>" * 3
+    assert lines_of(shoot(html)) == lines

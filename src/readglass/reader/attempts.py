@@ -4,6 +4,7 @@ from readglass.geometry import Box, RowIndex, area, overlap_area
 from readglass.parallel import in_parallel
 from readglass.reader.edges import Edges, contrast_in
 from readglass.reader.finder import Found, find_again
+from readglass.reader.large_type import rejoined
 from readglass.reader.level import Attempt, read_box
 from readglass.reader.marks import look_again
 from readglass.reader.phrase import FOREIGN
@@ -19,7 +20,8 @@ def read_boxes(grey: Pixels, strength: Pixels, edges: Edges, found: Found) -> li
 
     first = in_parallel(attempt, [box for box in found.lines if contrast_in(strength, box) >= 20])
     again = [box for a in first if a.is_muddled for box in find_again(edges, grey, a.box)]
-    attempts = _without_rivals(regathered(first + in_parallel(attempt, again), grey))
+    attempts = regathered(first + in_parallel(attempt, again), grey)
+    attempts = _without_rivals(rejoined(attempts, grey, found.line_height))
     look_again(attempts, grey, found.line_height)
     return attempts
 

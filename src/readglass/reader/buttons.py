@@ -23,6 +23,7 @@ _ROWS_AROUND = np.arange(-3, 4)[:, np.newaxis]
 
 def split_off_sides(pieces: Boxes, grey: Pixels) -> tuple[Boxes, Boxes]:
     """The other pieces, and a thin wall along the outside of each side."""
+    pieces = pieces[np.argsort(pieces[:, 1], kind="stable")]
     x0, y0, x1, y1 = pieces.T
     width, height = x1 - x0, y1 - y0
     tall = np.flatnonzero((height >= _SHORTEST) & (height <= _TALLEST) & (width < 0.7 * height))
@@ -30,20 +31,35 @@ def split_off_sides(pieces: Boxes, grey: Pixels) -> tuple[Boxes, Boxes]:
     for direction in (1, -1):
         starts = tall[_starts_level_edges(pieces[tall], grey, direction)]
         spans = width[starts] + _level_span(pieces[starts], grey, direction)
-        for n, span in zip(starts.tolist(), spans.tolist(), strict=True):
-            if span < _LEAST_WIDTH * height[n]:
-                continue
-            inset = x0 - x0[n] if direction > 0 else x1[n] - x1
-            near = np.flatnonzero(
-                (y0 >= y0[n] - 2) & (y1 <= y1[n] + 2) & (inset > 1) & (inset < span)
-            )
-            label = near[(y0[near] > y0[n] + 1) & (y1[near] < y1[n]) & (height[near] > 4)]
-            if len(label) and inset[label].min() >= min(_LEAST_PADDING * height[n], 7):
+        is_wide = spans >= _LEAST_WIDTH * height[starts]
+        for n, span in zip(starts[is_wide].tolist(), spans[is_wide].tolist(), strict=True):
+            near = np.arange(*np.searchsorted(y0, (y0[n] - 2, y1[n] + 2)))
+            inset = x0[near] - x0[n] if direction > 0 else x1[n] - x1[near]
+            is_inside = (inset > 1) & (inset < span) & (y1[near] <= y1[n] + 2)
+            near, inset = near[is_inside], inset[is_inside]
+            is_label = (y0[near] > y0[n] + 1) & (y1[near] < y1[n]) & (height[near] > 4)
+            if is_label.any() and _is_padded(grey, pieces[n], direction, inset[is_label].min()):
                 specks = near[(y1[near] <= y0[n] + 3) | (y0[near] >= y1[n] - 3)]
                 is_frame[[n, *specks]] = True
                 outside = x0[n] if direction > 0 else x1[n] - 2
                 walls.append((outside, y0[n], outside + 2, y1[n]))
     return pieces[~is_frame], np.array(sorted(walls), np.int32).reshape(-1, 4)
+
+
+def _is_padded(grey: Pixels, side: Boxes, direction: int, padding: int) -> bool:
+    """Whether there is bare room before the label. A letter that touches a side is part of it."""
+    x0, y0, x1, y1 = side.tolist()
+    height, middle = y1 - y0, (y0 + y1) // 2
+    if padding < min(_LEAST_PADDING * height, 7):
+        return False
+    border = 4 + height // 20
+    columns = (
+        slice(x0 + border, x0 + padding - 1)
+        if direction > 0
+        else slice(x1 - padding + 1, x1 - border)
+    )
+    room = grey[middle - height // 8 : middle + height // 8, columns]
+    return not room.size or bool(np.ptp(room) < 60)
 
 
 def _starts_level_edges(pieces: Boxes, grey: Pixels, direction: int) -> NDArray[np.bool_]:

@@ -61,9 +61,8 @@ class _Run:
 
 
 def find_lines(edges: Edges, grey: Pixels) -> Found:
-    pieces, sides = split_off_sides(edges.pieces, grey)
+    pieces, sides = split_off_sides(across_crossings(edges.pieces, grey, edges.letter_height), grey)
     letter = usual_letter_height(pieces[:, 3] - pieces[:, 1]) if len(sides) else edges.letter_height
-    pieces = across_crossings(pieces, grey, letter)
     pieces = pieces[np.argsort(pieces[:, 0], kind="stable")]
     widths, heights = pieces[:, 2] - pieces[:, 0], pieces[:, 3] - pieces[:, 1]
     is_mark = heights < min(max(0.6 * letter, 4), 7)
@@ -143,8 +142,10 @@ def _chain_letters(pieces: Boxes, sides: Boxes, letter: float, rows: int) -> lis
             if run.y0 <= y0 and y1 <= run.y1:
                 break
             top, bottom = min(y0, run.y0), max(y1, run.y1)
+            # Across a space, less in common is an icon that is centred beside two lines.
+            least_shared = 0.45 if gap < 0.2 * own else 0.62
             if (
-                height + own - (bottom - top) >= 0.45 * min(height, own)
+                height + own - (bottom - top) >= least_shared * min(height, own)
                 and height <= 2.05 * own
                 and bottom - top <= 1.45 * max(height, run.tallest) + 1
                 # A run that is already a few words long knows its height.

@@ -13,6 +13,8 @@ from readglass.reader.recogniser import recognise
 from readglass.reader.runtime import Pixels
 
 _ICON_IN_A_WORD = re.compile(rf"\w{ICON}|{ICON}\w")
+_HAS_TALL_LETTERS = re.compile(r"\w[A-Zbdfhklt]|[A-Zbdfhklt]\w")
+_WORD = re.compile(r"\w+")
 _PHRASE_GAP = 0.95
 """In line heights. Between words of proportional text, a wider gap parts two cells or labels."""
 
@@ -75,9 +77,15 @@ def _best_framed(grey: Pixels, box: Box) -> Phrase:
         if not as_text.doubt and not _ICON_IN_A_WORD.search(as_text.text):
             best = as_text
     x0, y0, x1, y1 = box
-    if not _is_flawed(best) or x1 - x0 < 0.3 * (y1 - y0):
+    is_label = x1 - x0 < 6 * (y1 - y0) and _HAS_TALL_LETTERS.search(best.text)
+    if not (is_label or _is_flawed(best)) or x1 - x0 < 0.3 * (y1 - y0):
         return best
     _, top, _, bottom = ink_rows(grey, box)
+    if is_label and bottom - top < 0.65 * (y1 - y0):  # So small, thin letters drop out unnoticed.
+        snug = recognise(grey, (x0, top, x1, bottom))
+        is_alike = len(_WORD.findall(snug.text)) == len(_WORD.findall(best.text))
+        if is_alike and snug.doubt <= best.doubt and snug.sure_letters >= best.sure_letters:
+            best = snug
     room = max(1, round(0.12 * (bottom - top)))
     for frame in dict.fromkeys([(x0, top, x1, bottom), (x0, top - room, x1, bottom + room)]):
         if frame != box and _is_flawed(best):
