@@ -218,3 +218,10 @@ def test_a_tick_box_beside_two_lines_belongs_to_neither(shoot):
     row = f'<div class=row style="gap:3px;align-items:center;line-height:1.2">{box}'
     html = f"{row}<div>{lines[0]}<br>{lines[1]}</div></div><br>" * 3
     assert lines_of(shoot(html)) == lines
+
+
+@pytest.mark.parametrize("ratio", [1, 1.5, 2])
+def test_a_narrow_colon_after_chinese_is_read_once(shoot, ratio):
+    lines = ["状态: 192.0.2.4", "密码:sk-abc123", "错误:42", "用户名: admin", "提示: Tr4ck3r92"]
+    read = lines_of(shoot("<br>".join(lines), ratio=ratio))
+    assert [line.replace("：", ":").count(":") for line in read] == [1] * len(lines)

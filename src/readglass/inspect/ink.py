@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from readglass.geometry import Box
-from readglass.inspect.pixels import Pixels, Rgb, apart_from, commonest, cut, distance
+from readglass.inspect.pixels import Pixels, Rgb, apart_from, commonest, cut
+from readglass.reader.colours import distance
 from readglass.reader.line import Line
 
 _CHANNEL_SUM = np.ones((1, 3), np.float32)

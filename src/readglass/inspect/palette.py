@@ -9,18 +9,9 @@ from PIL import Image
 
 from readglass.geometry import Box, area, scaled, shifted
 from readglass.inspect.compression import ringing
-from readglass.inspect.pixels import (
-    Pixels,
-    Rgb,
-    bounds,
-    cut,
-    distance,
-    hex_of,
-    packed,
-    square,
-    unpacked,
-)
+from readglass.inspect.pixels import Pixels, Rgb, bounds, cut, hex_of, packed, square, unpacked
 from readglass.inspect.text_colours import text_color, text_pairs
+from readglass.reader.colours import distance
 from readglass.reader.line import Line
 from readglass.results import Color, Palette
 

@@ -7,6 +7,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from readglass.inspect.search import TOKEN, Page, letters_of
+from readglass.privacy.spans import MARKER
 from readglass.reader.reading import Reading
 from readglass.results import Correction
 
@@ -29,7 +30,7 @@ _MOST_CORRECTIONS = 8
 def corrections(answer: str, question: str, readings: Sequence[Reading]) -> list[Correction]:
     """The strings in `answer` that are nearly, but not quite, ones that were read for sure."""
     page = Page([line for reading in readings for line in reading.lines])
-    answer = re.sub(r"\[masked [a-z ]+\]", " ", answer).replace("\\_", "_")
+    answer = MARKER.sub(" ", answer).replace("\\_", "_")
     strings = dict.fromkeys(
         s for s in _STRING.findall(answer) if len(s) >= _SHORTEST_STRING and _EXACT.search(s)
     )

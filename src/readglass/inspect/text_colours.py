@@ -10,7 +10,9 @@ import numpy as np
 
 from readglass.geometry import Box
 from readglass.inspect.ink import is_same_ink, runs_of
-from readglass.inspect.pixels import Pixels, Rgb, cut, distance, hex_of
+from readglass.inspect.pixels import Pixels, Rgb, cut, hex_of
+from readglass.privacy.spans import MARKER_START
+from readglass.reader.colours import distance
 from readglass.reader.line import Line
 from readglass.results import TextColor
 
@@ -28,7 +30,7 @@ def text_pairs(rgb: Pixels, lines: Sequence[Line], noise: int) -> dict[Pair, tup
         for line in lines
         for run in runs_of(rgb, line)
         if distance(run.ink, run.paper) > _FAINTEST
-        and not (text := line.text[run.start : run.end]).startswith("[masked")
+        and not (text := line.text[run.start : run.end]).startswith(MARKER_START)
     ]
     filled = Counter[Pair]()
     for pair, _, box in runs:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from readglass.privacy.spans import Span
+from readglass.privacy.spans import MARKER_START, Span
 
 _CODE = re.compile(r"\[[\w /-]{3,30}\] ")
 _FIELD = re.compile(r"(?<!\S)\S{1,80}?(?: ?= ?|: ?)\S+")
@@ -24,7 +24,7 @@ def by_form(text: str) -> Iterator[Span]:
     """Wi-Fi passwords, the seeds of one-time codes, and proxy links."""
     for kind, form in _FORMS:
         for match in form.finditer(text):
-            if not match["value"].startswith("[masked "):
+            if not match["value"].startswith(MARKER_START):
                 yield Span(*match.span("value"), kind)
 
 

@@ -1,7 +1,11 @@
 """Stretches of text that hold a secret."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
+
+MARKER_START = "[masked"
+MARKER = re.compile(rf"\{MARKER_START} [a-z ]+\]")
 
 
 class Span(NamedTuple):
@@ -14,7 +18,7 @@ class Span(NamedTuple):
 
 
 def marker(kind: str) -> str:
-    return f"[masked {kind}]"
+    return f"{MARKER_START} {kind}]"
 
 
 def merged(spans: Iterable[Span]) -> list[Span]:

@@ -20,7 +20,7 @@ def with_emphasis(rgb: Pixels, lines: Sequence[Line], blocks: Sequence[Block]) -
     for block in blocks:
         looks = {n: _look(rgb, lines[n].box) for n in block.lines}
         usual = Counter(paper for paper, _ in looks.values()).most_common(1)[0][0]
-        stand_out = [n for n, (paper, _) in looks.items() if _distance(paper, usual) > 20]
+        stand_out = [n for n, (paper, _) in looks.items() if distance(paper, usual) > 20]
         # Stripes and bubbles are not highlights, and nor is a table's head.
         if len(stand_out) > 0.34 * len(looks) or len(block.rows) < 3:
             stand_out = []
@@ -59,8 +59,9 @@ def _is_red_paper(colour: Colour) -> bool:
     return excess >= 16 and abs(green - blue) < 0.45 * excess
 
 
-def _distance(a: Colour, b: Colour) -> int:
-    return max(abs(x - y) for x, y in zip(a, b, strict=True))
+def distance(a: Colour, b: Colour) -> int:
+    """In levels of the channel that differs most."""
+    return max(abs(a[0] - b[0]), abs(a[1] - b[1]), abs(a[2] - b[2]))
 
 
 def has_picture(rgb: Pixels, lines: Sequence[Line]) -> bool:

@@ -58,7 +58,11 @@ def _with_foreign_text(phrase: Phrase, rgb: Pixels) -> list[Glyph]:
         glyphs += _missed_at_ends(run, theirs, height)
     for glyph in theirs:
         slack = (-0.3 if _is_wide(glyph) else 0.25) * height
-        if glyph.text != " " and not any(r.left - slack < glyph.x < r.right + slack for r in kept):
+        is_ours = any(
+            run.left - slack < glyph.x < run.right + slack or _repeats_an_end(glyph, run, height)
+            for run in kept
+        )
+        if glyph.text != " " and not is_ours:
             glyphs.append(_checked(glyph, phrase))
     glyphs.sort(key=lambda glyph: glyph.x)
     return _spaced(_with_unread_marked(glyphs, phrase), phrase)
@@ -77,6 +81,16 @@ def _sure_runs(phrase: Phrase) -> Iterator[_Kept]:
             left = -inf if match.start() == 0 else run[0].x - margin
             right = inf if match.end() == len(phrase.glyphs) else run[-1].x + margin
             yield _Kept([glyph for glyph in run if glyph.text != " "], left, right)
+
+
+def _repeats_an_end(glyph: Glyph, run: _Kept, height: int) -> bool:
+    """PP-OCR places punctuation loosely, so its copy of ours may lie outside the run."""
+    return any(
+        end.text in _FULL_WIDTH
+        and glyph.text in (end.text, _FULL_WIDTH[end.text])
+        and abs(glyph.x - end.x) < 0.8 * height
+        for end in (run.glyphs[0], run.glyphs[-1])
+    )
 
 
 def _missed_at_ends(run: _Kept, theirs: list[Glyph], height: int) -> Iterator[Glyph]:

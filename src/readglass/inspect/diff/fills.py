@@ -16,13 +16,13 @@ from readglass.inspect.pixels import (
     Rgb,
     correlation,
     cut,
-    distance,
     grey,
     is_within,
     packed,
     square,
     unpacked,
 )
+from readglass.reader.colours import distance
 from readglass.reader.line import Line
 
 _SAME_FORM = 0.93  # A correlation.

@@ -18,10 +18,10 @@ from readglass.inspect.pixels import (
     bounds,
     correlation,
     cut,
-    distance,
     grey,
     strongest_channel,
 )
+from readglass.reader.colours import distance
 from readglass.reader.line import Line
 from readglass.results import ChangeKind
 

@@ -12,7 +12,7 @@ from readglass.inspect.diff.boxes import (
 )
 from readglass.inspect.diff.edits import Edit, Recolouring
 from readglass.inspect.diff.pushes import without_consequences
-from readglass.inspect.pixels import distance
+from readglass.reader.colours import distance
 
 _SAME_COLOUR = 12  # Levels.
 _MOST_OPEN = 60  # An edit may join only one of this many latest groups, which bounds the time.

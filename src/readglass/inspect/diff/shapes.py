@@ -25,7 +25,8 @@ from readglass.inspect.diff.edits import Edit, Recolouring
 from readglass.inspect.diff.fills import changed_fills, repainted, the_rest
 from readglass.inspect.diff.frame import Frame
 from readglass.inspect.diff.masks import Shape, blobs, shapes_in, without_text
-from readglass.inspect.pixels import Pixels, commonest, cut, distance, is_within
+from readglass.inspect.pixels import Pixels, commonest, cut, is_within
+from readglass.reader.colours import distance
 from readglass.reader.line import Line
 
 _MOST_SHAPES = 400
