@@ -64,12 +64,7 @@ def http_server(proxy: Proxy) -> uvicorn.Server:
 async def _prepare_engine(glass: Glass) -> None:
     loop = asyncio.get_running_loop()
     loop.set_default_executor(ThreadPoolExecutor(_READING_THREADS))
-    loop.run_in_executor(None, _warm_up, glass)
-
-
-def _warm_up(glass: Glass) -> None:
-    with suppress(Exception):  # The first image will report it.
-        glass.warm_up()
+    loop.run_in_executor(None, glass.warm_up)
 
 
 def _bound(host: str, port: int, *, has_token: bool) -> socket.socket:
