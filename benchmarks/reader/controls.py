@@ -32,7 +32,7 @@ class Controls(Screens):
         self.radius = f"border-radius:{rng.choice((0, 4, 6, 6, 8, 12, 99))}px"
         self.padding = f"padding:{rng.choice((3, 5, 7, 10))}px {rng.choice((9, 12, 16, 22))}px"
         self.border = f"border:1px solid {rng.choice(('#8884', '#8888', '#888'))}"
-        self.names = CHINESE if rng.random() < 0.15 else LABELS
+        self.names = LABELS
 
     def name(self) -> str:
         return self.rng.choice(self.names).replace("_", " ")
@@ -202,6 +202,21 @@ class Controls(Screens):
             + "</div>"
         )
 
+    def chinese(self) -> str:
+        self.names = CHINESE
+        return self.rng.choice((self.buttons, self.form, self.tabs, self.menu, self.badges))()
 
-_NAMES = ("buttons", "form", "tabs", "menu", "cards", "badges", "inbox", "inline", "hero")
+
+_NAMES = (
+    "buttons",
+    "form",
+    "tabs",
+    "menu",
+    "cards",
+    "badges",
+    "inbox",
+    "inline",
+    "hero",
+    "chinese",
+)
 KINDS = dict.fromkeys(_NAMES, (720, (1, 2, 1.25, 1, 1.5)))

@@ -128,7 +128,7 @@ async def _sees(backend: Backend, settings: Settings) -> Check:
 
     async def prepare(_: str, limits: Limits) -> Request:
         (sheet,) = sheets([View(card, (0, 0, *card.size))], limits)
-        room = min(settings.max_tokens, limits.max_tokens or settings.max_tokens)
+        room = limits.tokens(settings.max_tokens)
         return Request("What number is written in this image?", (sheet.upload,), room)
 
     started = time.monotonic()

@@ -141,7 +141,7 @@ class Inquiry:
                 self._sheets[limits] = sheets_for(sights, limits, asked)
             sheets = self._sheets[limits]
             text = prompt_for(question, sights, sheets, self.settings.max_text_chars)
-            room = min(self.settings.max_tokens, limits.max_tokens or self.settings.max_tokens)
+            room = limits.tokens(self.settings.max_tokens)
             return Request(text, tuple(sheet.upload for sheet in sheets), room)
 
         outcome = await first_answer(

@@ -59,7 +59,7 @@ async def _ask(inquiry: Inquiry, what: str, backends: Sequence[Backend]) -> Answ
         upload, extent = whole(View(sight.picture.image, sight.box), limits, convention.max_side)
         size = upload.width, upload.height
         sent[model] = size, extent
-        room = min(inquiry.settings.max_tokens, limits.max_tokens or inquiry.settings.max_tokens)
+        room = limits.tokens(inquiry.settings.max_tokens)
         return Request(convention.instruction(what, size), (upload,), room)
 
     outcome = await first_answer(

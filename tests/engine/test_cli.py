@@ -40,6 +40,27 @@ def test_many_files_keep_their_order_past_a_bad_one(cli, tmp_path):
     assert (status, err) == (1, f"readglass: {paths[1]}: no such file.\n")
 
 
+@pytest.mark.parametrize("odd_one", ["absent.png", "-", None])
+def test_so_many_that_processes_read_them(tmp_path, odd_one):
+    texts = [f"File {number}" for number in range(20, 34)]
+    for text in texts:
+        (tmp_path / text).write_bytes(png(screen(text)))
+    command = [
+        sys.executable,
+        "-m",
+        "readglass",
+        "read",
+        "--json",
+        *texts,
+        *filter(None, [odd_one]),
+    ]
+    done = subprocess.run(command, cwd=tmp_path, input=png(screen("Piped")), capture_output=True)
+    read = [json.loads(line)["text"] for line in done.stdout.splitlines()]
+    assert read == texts + ["Piped"] * (odd_one == "-")
+    told = b"readglass: absent.png: no such file." * (odd_one == "absent.png")
+    assert (done.returncode, done.stderr.strip()) == (int(bool(told)), told)
+
+
 @pytest.mark.parametrize(
     "arguments",
     [["read"], ["read", "a.png", "--region", "1,2"], ["ask", "a.png", "--page", "0"], ["raed"]],

@@ -125,6 +125,15 @@ def test_the_readme_examples_run(name, cli, configured, shot, tmp_path, monkeypa
     exec(re.search(r"(?s)```python\n(.*?)```", text)[1], {})
 
 
+def test_the_architecture_page_names_every_part_and_no_other():
+    page = (DOCS / "architecture.md").read_text("utf-8")
+    cells = " ".join(re.findall(r"(?m)^\| (`.*?) \|", page))
+    source = DOCS.parent / "src/readglass"
+    parts = {path.name for path in source.glob("[!_]*.py")}
+    parts |= {f"{path.parent.name}/" for path in source.glob("*/__init__.py")}
+    assert set(re.findall("`(.*?)`", cells)) == parts
+
+
 def test_every_link_leads_somewhere():
     for page in [*DOCS.glob("*.md"), *DOCS.parent.glob("*.md")]:
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):

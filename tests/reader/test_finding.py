@@ -225,3 +225,12 @@ def test_a_narrow_colon_after_chinese_is_read_once(shoot, ratio):
     lines = ["状态: 192.0.2.4", "密码:sk-abc123", "错误:42", "用户名: admin", "提示: Tr4ck3r92"]
     read = lines_of(shoot("<br>".join(lines), ratio=ratio))
     assert [line.replace("：", ":").count(":") for line in read] == [1] * len(lines)
+
+
+def test_japanese(shoot):
+    lines = [
+        "データベースに接続できませんでした。",
+        "エラーコード 503 が返されました",
+        "キャンセル",
+    ]
+    assert lines_of(shoot("<br>".join(lines))) == lines

@@ -53,7 +53,7 @@ def _run(given: list[str] | None) -> None:
     command, *sources = (argument for argument in arguments if argument != "--json")
     as_json = "--json" in arguments
     if command == "read":
-        from readglass.cli.batch import print_readings
+        from readglass.cli.readings import print_readings
 
         print_readings(sources, None, 1, as_json=as_json)
         return

@@ -3,89 +3,72 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from readglass.cli.output import FAILED, say, say_json, warn
+from readglass import memory
+from readglass.cli.output import FAILED, waiting, warn
 from readglass.errors import ReadglassError
-from readglass.glass import Glass
-from readglass.images.picture import Region
 from readglass.images.sources import ANYWHERE, locate
-from readglass.reader.reading import Reading
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 T = TypeVar("T")
 
-
-def print_readings(
-    sources: Sequence[str], region: Region | None, page: int, *, as_json: bool
-) -> None:
-    glass = Glass()
-    first = True
-    for name, reading in each(sources, lambda s: glass.read(s, region=region, page=page)):
-        if as_json:
-            say_json({"source": name, **_as_json(reading)})
-            continue
-        if len(sources) > 1:
-            say(f"==> {name} <==" if first else f"\n==> {name} <==")
-            first = False
-        if text := reading.text:
-            say(text)
-        else:
-            warn(f"{name}: no text found.")
-        if reading.pages > 1:
-            warn(f"{name}: this is page {reading.page} of {reading.pages}; --page picks another.")
-
-
-def _as_json(reading: Reading) -> dict[str, Any]:
-    return {
-        "width": reading.width,
-        "height": reading.height,
-        "page": reading.page,
-        "pages": reading.pages,
-        "text": reading.text,
-        "lines": [
-            {"text": line.text, "box": line.box, "confidence": line.confidence}
-            for line in reading.lines
-        ],
-    }
+_MOST_WORKERS = 16
+_WORTH_PROCESSES = 12
+"""Threads share one interpreter, which keeps them to a few cores. Processes are slow to start."""
 
 
 def each(sources: Sequence[str], operation: Callable[[str], T]) -> Iterator[tuple[str, T]]:
     """Each source's name and result. Failures are reported, and end in exit status 1."""
-
-    def named(source: str) -> tuple[str, T]:
-        return locate(source, ANYWHERE).name, operation(source)
-
     if len(sources) == 1:
-        yield named(sources[0])
+        yield locate(sources[0], ANYWHERE).name, operation(sources[0])
         return
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import BrokenExecutor
 
-    failed = False
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 16))
+    failed, pool = False, _pool_for(sources)
     try:
-        for done, future in enumerate([pool.submit(named, source) for source in sources]):
+        futures = [pool.submit(operation, source) for source in sources]
+        for done, (source, future) in enumerate(zip(sources, futures, strict=True)):
             with waiting(f"{done} of {len(sources)} done"):
                 error = future.exception()
             if isinstance(error, ReadglassError):
                 warn(str(error))
                 failed = True
             else:
-                yield future.result()
+                yield locate(source, ANYWHERE).name, future.result()
+    except BrokenExecutor as error:
+        cause = "a reading process was killed, perhaps for lack of memory"
+        raise ReadglassError(f"{cause}. Give fewer than {_WORTH_PROCESSES} at a time.") from error
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        pool.shutdown(cancel_futures=True)
     if failed:
         sys.exit(FAILED)
 
 
-@contextmanager
-def waiting(status: str) -> Iterator[None]:
-    """Show `status` on a terminal for as long as the block runs."""
-    shown = sys.stderr.isatty()
-    if shown:
-        print(f"{status}...", end="", file=sys.stderr, flush=True)
-    try:
-        yield
-    finally:
-        if shown:
-            print("\r" + " " * (len(status) + 3), end="\r", file=sys.stderr, flush=True)
+def _pool_for(sources: Sequence[str]) -> "Executor":
+    from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+    from multiprocessing import get_context
+
+    workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+    # Only this process has standard input, and the pipes that a shell's <(...) names.
+    is_ours = any(source == "-" or source.startswith(("/dev/", "/proc/")) for source in sources)
+    if workers == 1 or len(sources) < _WORTH_PROCESSES or is_ours:
+        return ThreadPoolExecutor(workers)
+    return ProcessPoolExecutor(workers, get_context("spawn"), _start_worker)
+
+
+def _start_worker() -> None:
+    import multiprocessing
+    import signal
+    import threading
+
+    def end_with_the_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C, and ends the pool.
+    threading.Thread(target=end_with_the_parent, daemon=True).start()
+    memory.manage()

@@ -10,8 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from readglass import findings
-from readglass.cli.batch import waiting
-from readglass.cli.output import PARTIAL, say, say_json, warn
+from readglass.cli.output import PARTIAL, say, say_json, waiting, warn
 from readglass.errors import ReadglassError, UsageError
 from readglass.glass import Glass
 from readglass.images.paths import candidates

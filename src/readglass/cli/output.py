@@ -4,6 +4,8 @@ import io
 import json
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from readglass.text import printable
@@ -40,3 +42,16 @@ def say_json(value: Any) -> None:
     utf8 = (sys.stdout.encoding or "").lower().replace("-", "") == "utf8"
     exact = utf8 and printable(line) == line and len(line.splitlines()) == 1
     print(line if exact else json.dumps(value), flush=True)
+
+
+@contextmanager
+def waiting(status: str) -> Iterator[None]:
+    """Show `status` on a terminal for as long as the block runs."""
+    shown = sys.stderr.isatty()
+    if shown:
+        print(f"{status}...", end="", file=sys.stderr, flush=True)
+    try:
+        yield
+    finally:
+        if shown:
+            print("\r" + " " * (len(status) + 3), end="\r", file=sys.stderr, flush=True)

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from readglass.cli.batch import print_readings, waiting
 from readglass.cli.options import JsonOption, PageOption, RegionOption, Sources
-from readglass.cli.output import PARTIAL, say, say_json, warn
+from readglass.cli.output import PARTIAL, say, say_json, waiting, warn
+from readglass.cli.readings import print_readings
 from readglass.errors import UsageError
 from readglass.glass import Glass
 from readglass.images.picture import parse_region

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from readglass.cli.batch import waiting
 from readglass.cli.config import choices, read_key, required_key, save
-from readglass.cli.output import say
+from readglass.cli.output import say, waiting
 from readglass.cli.upkeep import engine_checks, report
 from readglass.errors import UsageError
 from readglass.glass import Glass

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from readglass.cli.batch import waiting
 from readglass.cli.options import JsonOption
-from readglass.cli.output import FAILED, say, say_json
+from readglass.cli.output import FAILED, say, say_json, waiting
 from readglass.glass import Glass
 from readglass.text import byte_size
 

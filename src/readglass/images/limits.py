@@ -15,6 +15,9 @@ class Limits:
     max_total_bytes: int = 14_000_000
     max_tokens: int | None = None
 
+    def tokens(self, wanted: int) -> int:
+        return min(wanted, self.max_tokens or wanted)
+
 
 @dataclass(frozen=True)
 class Upload:
