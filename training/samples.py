@@ -28,6 +28,7 @@ KINDS = {
     "drawing": (2, 1),
     "chinese": (7, 0.2),
     "other_script": (0.6, 0.1),
+    "badge": (4, 0.2),
     "icons": (6, 0),
     "shapes": (2, 0),
     "askew": (0.7, 0.2),
@@ -91,10 +92,14 @@ def _sample(rng: Random, texts: Texts, kind: str) -> Sample | None:
         setter.write(texts.prose())
         coverage, cut = setter.coverage(), setter.baseline - round(size * rng.uniform(0.25, 0.45))
         coverage[slice(cut, None) if rng.random() < 0.5 else slice(cut + size // 8)] = 0
+    elif kind == "badge":
+        badge = _write_badge(rng, setter, texts)
+        coverage = wear.with_badge(rng, setter.coverage(), badge, size, setter.baseline)
     else:
         mono = _write(rng, setter, texts, kind)
         coverage = setter.coverage()
-    x, y, width, height = cv2.boundingRect((coverage > 50).view(np.uint8))
+    faintest = 12 if kind == "badge" and rng.random() < 0.6 else 50
+    x, y, width, height = cv2.boundingRect((coverage > faintest).view(np.uint8))
     if not width or not (setter.spans or kind == "shapes"):
         return None
     box, spans = (x, y, x + width, y + height), setter.spans
@@ -127,6 +132,8 @@ def _write(rng: Random, setter: Setter, texts: Texts, kind: str) -> float:
             setter.icon()
         return float("nan")
     text, mono = getattr(texts, kind)(), float(setter.style.mono)
+    if kind in ("code", "prose", "tokens") and rng.random() < (0.12 if mono else 0.04):
+        text = texts.twisted(text, setter.style.mono)
     icons = rng.random() / (4 if kind == "label" else 1)
     if icons < 0.04:
         setter.icon()
@@ -148,6 +155,25 @@ def _write(rng: Random, setter: Setter, texts: Texts, kind: str) -> float:
         setter.gap(rng.uniform(0.25, 1))
         setter.icon()
     return mono if len(setter.spans) > 3 else float("nan")
+
+
+def _write_badge(rng: Random, setter: Setter, texts: Texts) -> tuple[int, int]:
+    """Set a word with room around it, alone or in a sentence, and give the columns of that room."""
+    padding = rng.uniform(0.25, 0.9)
+    if rng.random() < 0.6:
+        setter.write(texts.prose()[-14:].strip() or "a")
+        setter.gap(rng.uniform(0.25, 0.6) + padding)
+    left = setter.pen - padding * setter.style.size
+    make = rng.choices((texts.label, texts.lone, texts.identifier, texts.chinese), (4, 3, 3, 1))[0]
+    setter.write(make()[:14].strip())
+    right = setter.pen + padding * setter.style.size
+    if padding < 0.5 and rng.random() < 0.3:
+        setter.pen = right
+        setter.write(rng.choice(",.") + " " + texts.label()[:10].strip())
+    elif rng.random() < 0.5:
+        setter.gap(rng.uniform(0.25, 0.6) + padding)
+        setter.write(texts.prose()[:14].strip() or "a")
+    return round(left), round(right)
 
 
 def _askew(rng: Random, coverage: np.ndarray, size: int) -> np.ndarray:

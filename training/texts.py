@@ -32,6 +32,7 @@ ALONE_ON_A_LINE = (
     "* * *",
 )
 EXTENSIONS = "py js ts tsx json md txt yml toml rs go c h cpp java sh html css png log lock".split()  # noqa: SIM905
+LOOK_ALIKES = {"l": "11I", "1": "l", "I": "l1", "i": "1", "O": "0", "0": "O", "o": "0"}
 BASE62 = string.ascii_letters + string.digits
 
 
@@ -57,7 +58,7 @@ def _help(*languages: str) -> list[str]:
 
 
 class Texts:
-    """Each public method returns the text of one line."""
+    """Each public method gives the text of one line."""
 
     def __init__(self, rng: Random) -> None:
         self.rng = rng
@@ -188,6 +189,15 @@ class Texts:
 
     def other_script(self) -> str:
         return self._part(self.rng.choice(self._other_scripts))[:20].strip()
+
+    def twisted(self, line: str, mono: bool) -> str:
+        """With one character swapped for its look-alike, as in sha1sum: shape must beat habit."""
+        swaps = LOOK_ALIKES if mono else {"l": "1", "i": "1", "o": "0"}
+        places = [n for n, character in enumerate(line) if character in swaps]
+        if not places:
+            return line
+        at = self.rng.choices(places, [1 if line[n] in "io" else 5 for n in places])[0]
+        return line[:at] + self.rng.choice(swaps[line[at]]) + line[at + 1 :]
 
     def _part(self, line: str) -> str:
         """At most a few dozen characters, mostly from the start of a word."""

@@ -92,6 +92,6 @@ def train(steps: int, seed: int, checkpoint: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("checkpoint", type=Path, help="written as it goes, and resumed from")
-    parser.add_argument("--steps", type=int, default=38_000)
+    parser.add_argument("--steps", type=int, default=61_000)
     parser.add_argument("--seed", type=int, default=1)
     train(**vars(parser.parse_args()))

@@ -3,13 +3,14 @@
 import re
 from dataclasses import dataclass, replace
 from itertools import groupby
+from math import ceil
 from random import Random
 
 import cv2
 import numpy as np
 
 from training import fonts
-from training.alphabet import FOREIGN, ICON, INDEX
+from training.alphabet import ASCII, FOREIGN, ICON, INDEX
 from training.fonts import OVERSAMPLE, Face
 from training.icons import random_icon
 
@@ -33,6 +34,8 @@ class Style:
     tabular_figures: bool
     tracking: float
     fallbacks: tuple[str, ...]
+    quirks: dict[str, tuple[float, float]]
+    """Characters that are drawn wider or taller than the font has them, and by how much."""
 
     @property
     def mono(self) -> bool:
@@ -66,11 +69,31 @@ def random_style(rng: Random, mono: bool) -> Style:
         fallbacks=(*rng.sample(("DejaVu Sans Mono", "Hack"), mono), rng.choice(fonts.CJK))
         if rng.random() < 0.5
         else (),
+        quirks=_quirks(rng, mono) if hinting != "aliased" and rng.random() < 0.35 else {},
     )
+
+
+def _quirks(rng: Random, mono: bool) -> dict[str, tuple[float, float]]:
+    """The ways in which typefaces differ most, to stand in for those that we do not have."""
+    quirks = {c: (rng.uniform(0.9, 1.1), rng.uniform(0.96, 1.04)) for c in ASCII if c.isalpha()}
+    quirks[","] = rng.uniform(0.7, 1.1), rng.uniform(0.55, 1.1)
+    quirks["@"] = (rng.uniform(0.75, 1.1),) * 2
+    if not mono:
+        quirks["-"] = rng.uniform(0.8, 1.55), 1
+        quirks |= dict.fromkeys("0123456789", (rng.uniform(0.9, 1.15), 1))
+    return quirks
 
 
 def _pick(rng: Random, weights: dict):
     return rng.choices(list(weights), list(weights.values()))[0]
+
+
+def _stretched(bitmap: np.ndarray, top: int, across: float, down: float) -> tuple[np.ndarray, int]:
+    """Scaled about the baseline, with the new distance from there up to its top."""
+    rise = ceil(top * down)
+    size = ceil(bitmap.shape[1] * across), ceil(len(bitmap) * down) + 1
+    matrix = np.float32([[across, 0, 0], [0, down, rise - top * down + (down - 1) / 2]])
+    return cv2.warpAffine(bitmap, matrix, size), rise
 
 
 class Setter:
@@ -97,8 +120,11 @@ class Setter:
             for (glyph, start, advance), end in zip(glyphs, ends, strict=True):
                 if style.mono and face is not style.face_for("0"):
                     advance = cell * (2 if run[start] > "\u2e80" else 1)
-                advance = (round(advance) if style.whole_pixels else advance) + style.tracking
                 bitmap, left, top = face.glyph(glyph, style.size, style.hinting)
+                if (quirk := style.quirks.get(run[start:end])) and bitmap.size:
+                    bitmap, top = _stretched(bitmap, top, *quirk)
+                    advance *= 1 if style.mono else quirk[0]
+                advance = (round(advance) if style.whole_pixels else advance) + style.tracking
                 x = round(self.pen * OVERSAMPLE) + left
                 self._stamps.append((bitmap, x, self.baseline - top))
                 self._advance(classes[done + start : done + end], advance)

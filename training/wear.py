@@ -69,7 +69,7 @@ def _vary_colours(rng: Random, ink: np.ndarray, spans: list[Span]) -> None:
     strength = np.ones(ink.shape[1], np.float32)
     for _ in range(rng.randint(1, 4)):
         strength[_stretch(rng, spans)] = rng.choice((rng.uniform(0.2, 1), rng.uniform(0.45, 1)))
-    ink *= strength / strength[round(spans[0][1]) : round(spans[-1][2]) + 1].max()
+    ink *= strength / strength[round(spans[0][1]) : round(spans[-1][2]) + 1].max(initial=0.2)
 
 
 def _add_neighbours(rng: Random, ink: np.ndarray, box: Box, size: int) -> None:
@@ -132,6 +132,27 @@ def _add_highlight(rng: Random, ink: np.ndarray, box: Box, spans: list[Span], si
     else:
         tint = rng.uniform(-0.15, 0.4)
         patch[:] = tint + patch * (1 - tint)
+
+
+def with_badge(
+    rng: Random, coverage: np.ndarray, columns: tuple[int, int], size: int, baseline: int
+) -> np.ndarray:
+    """The line with a rounded outline or fill around some columns. Its ends are no brackets."""
+    half_width, half_height = (columns[1] - columns[0]) / 2, size * rng.uniform(0.58, 0.85)
+    radius = min(half_width, half_height * rng.choice((1, 1, rng.random())))
+    y, x = np.indices(coverage.shape, np.float32)
+    dx = np.abs(x + 0.5 - sum(columns) / 2) - half_width + radius
+    dy = np.abs(y + 0.5 - round(baseline - 0.33 * size)) - round(half_height) + radius
+    outside = np.hypot(dx.clip(0), dy.clip(0)) + np.maximum(dx, dy).clip(max=0) - radius
+    fill, ink, luck = (0.5 - outside).clip(0, 1), coverage / 255, rng.random()
+    if luck < 0.45:
+        outline = fill - (0.5 - outside - max(1, size // 13)).clip(0, 1)
+        ink = np.maximum(ink, outline * rng.uniform(0.12, 1))
+    elif luck < 0.8:
+        ink += fill * rng.uniform(0.07, 0.4) * (1 - ink)
+    else:
+        ink += fill * (rng.uniform(0.45, 1) * (1 - ink) - ink)
+    return (255 * ink).astype(np.uint8)
 
 
 def shapes(rng: Random, size: int) -> np.ndarray:

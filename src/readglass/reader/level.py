@@ -14,6 +14,7 @@ from readglass.reader.runtime import Pixels
 
 _ICON_IN_A_WORD = re.compile(rf"\w{ICON}|{ICON}\w")
 _HAS_TALL_LETTERS = re.compile(r"\w[A-Zbdfhklt]|[A-Zbdfhklt]\w")
+_LONE_L_AMONG_THIN_LETTERS = re.compile(r"il(?:i|\b)")
 _WORD = re.compile(r"\w+")
 _PHRASE_GAP = 0.95
 """In line heights. Between words of proportional text, a wider gap parts two cells or labels."""
@@ -40,7 +41,7 @@ class Attempt:
 
 
 def read_box(grey: Pixels, box: Box, walls: list[Box]) -> Attempt:
-    whole = _best_framed(grey, box)
+    whole = _with_doubles(grey, _best_framed(grey, box))
     attempt = Attempt(box, icons=whole.text.count(ICON))
     parts = _parts(whole, walls)
     if parts == [whole.glyphs] and whole.doubt < 0.1:
@@ -94,6 +95,15 @@ def _best_framed(grey: Pixels, box: Box) -> Phrase:
             if gain > (0 if other.doubt <= best.doubt else 2 + 0.2 * best.sure_letters):
                 best = other
     return best
+
+
+def _with_doubles(grey: Pixels, phrase: Phrase) -> Phrase:
+    """Among other thin letters, the two of a double l can share their frames. Wider, they part."""
+    if phrase.mono > 0.5 or not _LONE_L_AMONG_THIN_LETTERS.search(phrase.text):
+        return phrase
+    wider = recognise(grey, phrase.box, stretch=1.25)
+    is_alike = wider.text.replace("ll", "l") == phrase.text.replace("ll", "l")
+    return wider if is_alike and len(wider.text) > len(phrase.text) else phrase
 
 
 def _is_flawed(phrase: Phrase) -> bool:

@@ -19,6 +19,10 @@ _RULES = [
         (r"(?<=[G-WYZ])0(?=[A-Z]{2,}\b)|\b0(?=[G-WYZ][A-Z]{2,}\b)", "0", "O"),
         (r"(?<=[A-Z])l(?=[A-Z]+\b)|\bl(?=[A-Z]{2,}\b)|(?<=[A-Z]{3})l\b", "l", "I"),
         (r"(?<=[a-z])I(?=[a-z]{0,1}\b)", "I", "l"),
+        # In a version, at the end of a name such as eth0, and in a hash.
+        (r"(?<=\d\.)O\b|(?<=[a-z]{2})O\b|(?<=[\da-f]{4})O(?=[\da-f]{4})", "O", "0"),
+        # The thousands of an amount, but not a part of an IP address.
+        (r"(?:(?<=\b\d)|(?<=\b\d\d))(?<!\.\d)(?<!\.\d\d)\.(?=\d{3}\.\d\d\b(?!\.))", ".", ","),
     )
 ]
 # However sure the shape. Some fonts draw 0x with a times sign, and no ě follows a vowel.

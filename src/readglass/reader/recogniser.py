@@ -18,10 +18,10 @@ def load() -> tuple[Network, list[str]]:
     return model, model.metadata["classes"].split("\n")
 
 
-def recognise(grey: Pixels, box: Box, expect_text: bool = False) -> Phrase:
+def recognise(grey: Pixels, box: Box, expect_text: bool = False, stretch: float = 1) -> Phrase:
     """The glyphs in `box`, icons and foreign text among them."""
     model, classes = load()
-    strip = cut_strip(grey, box)
+    strip = cut_strip(grey, box, stretch)
     frames, mono = model(strip.ink[np.newaxis, np.newaxis])
     if expect_text:
         frames[:, classes.index(ICON)] *= 0.02

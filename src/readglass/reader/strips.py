@@ -26,7 +26,7 @@ class Strip(NamedTuple):
     """Strip pixels for each image pixel, across."""
 
 
-def cut_strip(grey: NDArray[np.uint8], box: Box) -> Strip:
+def cut_strip(grey: NDArray[np.uint8], box: Box, stretch: float = 1) -> Strip:
     """The strip for the text whose ink fills `box`."""
     x0, y0, x1, y1 = box
     above, beside = max(1, round((y1 - y0) * 0.1)), round((y1 - y0) * 0.3)
@@ -41,7 +41,7 @@ def cut_strip(grey: NDArray[np.uint8], box: Box) -> Strip:
         )
         crop = np.pad(crop, outside, constant_values=paper)
 
-    width = max(4, round((x1 - x0) * HEIGHT / (y1 - y0) * _SQUEEZE))
+    width = max(4, round((x1 - x0) * HEIGHT / (y1 - y0) * _SQUEEZE * stretch))
     method = cv2.INTER_AREA if y1 - y0 > 1.25 * HEIGHT else cv2.INTER_LINEAR
     scaled = cv2.resize(crop, (width, HEIGHT), interpolation=method)
     darkest, lightest, _, _ = cv2.minMaxLoc(scaled)
