@@ -1,3 +1,5 @@
+import io
+import json
 from html import escape
 
 import pytest
@@ -160,3 +162,21 @@ def test_a_long_page_is_read_whole_and_each_line_once(shoot):
     image = shoot(f"<div style='line-height:40px'>{'<br>'.join(lines)}</div>", width=1000)
     assert image.height > 30_000
     assert [line.text for line in readglass.read(image).lines] == lines
+
+
+@pytest.mark.parametrize("font", ["DejaVu Sans Mono", "JetBrains Mono", "Liberation Mono"])
+@pytest.mark.parametrize("size", [12, 13, 14])
+def test_json_keeps_the_commas_at_the_ends_of_its_lines(shoot, font, size):
+    text = json.dumps(
+        {k: {"id": "9e7839cbee02", "ports": [53287], "ok": True} for k in "ab"}, indent=2
+    )
+    image = shoot(f"<pre style=\"font:{size}px/1.25 '{font}'\">{text}</pre>", ratio=2)
+    assert readglass.read(image).text == text
+
+
+def test_lone_figures_in_a_column_outlast_a_rough_jpeg(shoot):
+    rows = "".join(f"<tr><td>Order {n}<td>{n * 7 % 10}" for n in range(20, 40))
+    image = shoot(f"<table style='background:#1b1d22;color:#e6e6e6'>{rows}</table>", 300)
+    image.save(jpeg := io.BytesIO(), "JPEG", quality=60)
+    lone = [line.text for line in readglass.read(jpeg.getvalue()).lines if len(line.text) == 1]
+    assert lone == [str(n * 7 % 10) for n in range(20, 40)]

@@ -269,6 +269,8 @@ def _continues(a: _Run, b: _Run, line_height: float) -> bool:
     )
     if is_stacked and width < 5 * line_height and height < 1.25 * line_height:
         return True  # The top and the bottom of a lone digit, or of a short word in Chinese.
+    if not large.slight and _is_comma_after(small, large):
+        return True
     if large.slight:
         return height < 0.8 * line_height
     if small.slight:
@@ -289,6 +291,16 @@ def _continues(a: _Run, b: _Run, line_height: float) -> bool:
         )
     return height <= min(
         large.height + 0.4 * small.height, max(1.5 * large.tallest, large.height) + 1
+    )
+
+
+def _is_comma_after(small: _Run, large: _Run) -> bool:
+    """At a high resolution a comma is too tall for a mark, and hangs too low for a letter."""
+    size = large.height
+    return (
+        small.x1 - small.x0 < 0.5 * size
+        and 0 <= small.x0 - large.x1 < 0.7 * size
+        and large.y0 + 0.5 * size <= small.y0 < large.y1 <= small.y1 < large.y1 + 0.4 * size
     )
 
 

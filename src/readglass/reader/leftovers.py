@@ -48,10 +48,24 @@ def is_tilted(strength: Pixels, phrases: list[Phrase]) -> bool:
     return len(rises) >= 3 and abs(median(rises)) > 0.11 and min(rises) * max(rises) >= 0
 
 
-def is_on_a_picture(strength: Pixels, phrase: Phrase) -> bool:
+def on_pictures(strength: Pixels, phrases: list[Phrase]) -> set[Phrase]:
+    figures = RowIndex([p.box for p in phrases if p.text.isdigit() and not p.doubt])
+
+    def has_company(phrase: Phrase) -> bool:
+        """Any texture holds a lone letter, but not a column of figures."""
+        x0, y0, x1, y1 = phrase.box
+        column = (x0, y0 - 6 * phrase.height, x1, y1 + 6 * phrase.height)
+        return len(phrase.glyphs) > 1 or (
+            phrase.text.isdigit() and len(figures.touching(column)) > 2
+        )
+
+    return {p for p in phrases if _is_on_a_picture(strength, p, has_company(p))}
+
+
+def _is_on_a_picture(strength: Pixels, phrase: Phrase, has_company: bool) -> bool:
     around = padded(phrase.box, phrase.height // 2, (2 * strength.shape[1], len(strength)))
     # JPEG leaves no pixel flat among small, close lines.
-    level, least = (8, 0.25) if len(phrase.glyphs) > 1 and phrase.height < 22 else (2, 0.33)
+    level, least = (8, 0.25) if has_company and phrase.height < 22 else (2, 0.33)
     return float(np.mean(strength_in(strength, around) <= level)) < least
 
 

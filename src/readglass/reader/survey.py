@@ -40,7 +40,7 @@ def survey(rgb: Pixels) -> Survey:
         return _as_photo(rgb, grey)
     phrases = [phrase for phrase in _relayed(phrases, rgb) if _is_text(phrase)]
 
-    on_pictures = {phrase for phrase in phrases if leftovers.is_on_a_picture(strength, phrase)}
+    on_pictures = leftovers.on_pictures(strength, phrases)
     # Any texture holds a few things that look like letters.
     phrases = [p for p in phrases if p not in on_pictures or p.sure_letters > 3]
     text = [phrase.box for phrase in phrases]
