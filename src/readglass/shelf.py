@@ -67,7 +67,7 @@ class Shelf:
         if not fresh or version != _FORMAT or checksum != _checksum(name, data):
             return None
         with suppress(OSError):
-            os.utime(path, (time.time(),) * 2)
+            _mark_used(path)
         return data
 
     def put(self, name: str, data: bytes) -> bool:
@@ -79,9 +79,7 @@ class Shelf:
             with _writing:
                 tally = self._make_room(size)
                 write_whole(self.folder / name, head + data)
-                os.utime(
-                    self.folder / name, (time.time(),) * 2
-                )  # The system's own stamp is coarse.
+                _mark_used(self.folder / name)
                 _tallies[self.folder] = tally._replace(changed=self.folder.stat().st_mtime_ns)
         except OSError:
             return False
@@ -148,6 +146,10 @@ class Shelf:
                     with suppress(OSError):
                         status = entry.stat()
                         yield _File(status.st_mtime, max(status.st_size, _BLOCK), entry.path)
+
+
+def _mark_used(path: Path) -> None:
+    os.utime(path, (time.time(),) * 2)  # The system's own stamp is too coarse to order by.
 
 
 def _checksum(name: str, data: bytes) -> bytes:

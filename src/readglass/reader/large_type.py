@@ -9,7 +9,6 @@ import numpy as np
 
 from readglass.geometry import Box, RowIndex, area, overlap_area, padded, shifted, union
 from readglass.reader.level import Attempt, read_box
-from readglass.reader.phrase import FOREIGN
 from readglass.reader.runtime import Pixels
 
 _SMALLEST = 20
@@ -36,7 +35,12 @@ def rejoined(attempts: list[Attempt], grey: Pixels, line_height: float) -> list[
             and overlap_area(other.box, box) > 0.2 * min(area(other.box), area(box))
             for other in set(near) - parts
         )
-        if attempt not in parts or cuts_a_line or parts & replaced or any(map(_is_foreign, parts)):
+        if (
+            attempt not in parts
+            or cuts_a_line
+            or parts & replaced
+            or any(p.is_foreign for p in parts)
+        ):
             continue
         if len(parts) > 1 or area(box) > 1.1 * area(attempt.box):
             whole = read_box(grey, padded(box, 0, size), [])
@@ -44,10 +48,6 @@ def rejoined(attempts: list[Attempt], grey: Pixels, line_height: float) -> list[
                 replaced |= parts
                 wholes.append(whole)
     return [attempt for attempt in attempts if attempt not in replaced] + wholes
-
-
-def _is_foreign(attempt: Attempt) -> bool:
-    return any(g.text == FOREIGN and g.score > 0.9 for p in attempt.phrases for g in p.glyphs)
 
 
 def _says_more(whole: Attempt, parts: set[Attempt]) -> bool:

@@ -33,6 +33,10 @@ class Attempt:
         return sum(phrase.sure_letters for phrase in self.phrases)
 
     @property
+    def is_foreign(self) -> bool:
+        return any(g.text == FOREIGN and g.score > 0.8 for p in self.phrases for g in p.glyphs)
+
+    @property
     def is_muddled(self) -> bool:
         """Text broken up by icons and bars, as comes of a box that is too tall for it."""
         x0, y0, x1, y1 = self.box

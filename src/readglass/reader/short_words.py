@@ -9,7 +9,6 @@ import numpy as np
 
 from readglass.geometry import Box, RowIndex, area, overlap_area, overlaps, padded, shifted, union
 from readglass.reader.level import Attempt, read_box
-from readglass.reader.phrase import FOREIGN
 from readglass.reader.runtime import Pixels
 
 _LARGEST_PIECE = 120
@@ -21,7 +20,7 @@ def regathered(attempts: list[Attempt], grey: Pixels) -> list[Attempt]:
     standing = list(attempts)  # Each attempt, or the whole that took its place.
     wholes: set[Attempt] = set()
     pieces = [n for n, attempt in enumerate(attempts) if _may_be_a_piece(attempt)]
-    for n in sorted(pieces, key=lambda n: (not _is_foreign(attempts[n]), -area(attempts[n].box))):
+    for n in sorted(pieces, key=lambda n: (not attempts[n].is_foreign, -area(attempts[n].box))):
         box = _ink_around(grey, attempts[n].box) if standing[n] is attempts[n] else None
         if box is None:
             continue
@@ -38,16 +37,12 @@ def regathered(attempts: list[Attempt], grey: Pixels) -> list[Attempt]:
             continue
         box = union([box, *(part.box for part in parts if part in wholes)])
         whole = read_box(grey, box, [])
-        latin = sum(part.sure_letters for part in parts if not _is_foreign(part))
-        if _is_foreign(whole) and not whole.is_muddled and whole.sure_letters >= latin - 2:
+        latin = sum(part.sure_letters for part in parts if not part.is_foreign)
+        if whole.is_foreign and not whole.is_muddled and whole.sure_letters >= latin - 2:
             wholes.add(whole)
             for m in {n, *index.touching(reach)}:
                 standing[m] = whole if standing[m] in parts else standing[m]
     return list(dict.fromkeys(standing))
-
-
-def _is_foreign(attempt: Attempt) -> bool:
-    return any(g.text == FOREIGN and g.score > 0.8 for p in attempt.phrases for g in p.glyphs)
 
 
 def _may_be_a_piece(attempt: Attempt) -> bool:
