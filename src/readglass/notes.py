@@ -43,8 +43,14 @@ async def _seen(inquiry: Inquiry, image_id: str, focus: str, problem: str | None
     sights = (sight,) = await inquiry.sights()
     reading = wording.reading_of(sight, image_id, settings.max_text_chars, tools=tools)
     width, height = sight.picture.image.size
-    note = Note(id=image_id, text=reading, width=width, height=height, masked=sight.masked)
-    note = replace(note, seconds=sight.seconds_ahead)
+    note = Note(
+        id=image_id,
+        text=reading,
+        width=width,
+        height=height,
+        masked=sight.masked,
+        seconds=sight.seconds_ahead,
+    )
 
     is_enough = settings.describe == "auto" and sight.reading.only_sure_text
     if problem or is_enough or settings.describe == "never":

@@ -13,7 +13,7 @@ from readglass.text import did_you_mean
 VERSION = 1
 _PREFIX = "READGLASS_"
 _KEYS = ("api_key", "api_key_env")
-_OF_ONE_PROVIDER = ("base_url", "model", "api", "fallback_models")
+OF_ONE_PROVIDER = ("base_url", "model", "api", "fallback_models")
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class SettingsFile:
         checked = validated(given, dict.fromkeys(given, "Not saved"))
         changes |= {name: _as_toml(getattr(checked, name)) for name in given}
         if "provider" in given and _is_another_provider(old, changes["provider"]):
-            changes = dict.fromkeys(_OF_ONE_PROVIDER) | changes
+            changes = dict.fromkeys(OF_ONE_PROVIDER) | changes
         changes |= self._key_binding(old, changes)
 
         document = tomlkit.parse(text)
@@ -169,7 +169,7 @@ class SettingsFile:
             # What was set for another provider, or another key, must not mix with this layer's.
             dropped: list[str] = []
             if layer.get("provider") and _is_another_provider(values, layer["provider"]):
-                dropped += _OF_ONE_PROVIDER
+                dropped += OF_ONE_PROVIDER
             if any(layer.get(name) for name in _KEYS):
                 dropped += [*_KEYS, "api_key_host"]
             values = {name: values[name] for name in values if name not in dropped} | dict(layer)

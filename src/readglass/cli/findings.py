@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from io import BytesIO
@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from readglass import findings
-from readglass.cli.output import PARTIAL, say, say_json, waiting, warn
+from readglass.cli.output import PARTIAL, say, say_json, tell, waiting, warn
 from readglass.errors import ReadglassError, UsageError
 from readglass.glass import Glass
 from readglass.images.paths import candidates
@@ -37,7 +37,7 @@ def print_matches(
         say_json(_as_json(found, "matches"))
     elif found.matches:
         say("\n".join(findings.match_rows(found)))
-    _tell(findings.about_matches(found))
+    tell(findings.about_matches(found))
     if found.masked:
         warn(f"Masked in the upload: {masked_summary(found.masked)}.")
     _write(found, out)
@@ -61,7 +61,7 @@ def print_changes(
         say_json(_as_json(difference, "regions"))
     else:
         say("\n".join([findings.about_changes(difference), *findings.change_rows(difference)]))
-    _tell(difference.notes)
+    tell(difference.notes)
     _write(difference, out)
 
 
@@ -73,17 +73,12 @@ def print_colors(source: str, region: str | None = None, page: int = 1, *, as_js
         say_json(asdict(palette) | main)
     else:
         say("\n".join(findings.color_rows(palette)))
-    _tell(palette.notes)
+    tell(palette.notes)
 
 
 def _as_json(result: Found | Difference, rows: str) -> dict[str, Any]:
     fields = {name: value for name, value in vars(result).items() if not name.startswith("image")}
     return fields | {rows: [asdict(row) for row in fields[rows]]}
-
-
-def _tell(notes: Iterable[str]) -> None:
-    for note in notes:
-        warn(note.replace("the page option", "--page"))
 
 
 def _check_out(out: Path | None, sources: Sequence[str]) -> None:

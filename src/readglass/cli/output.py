@@ -4,7 +4,7 @@ import io
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -34,6 +34,12 @@ def say(text: str) -> None:
 
 def warn(text: str) -> None:
     print(f"readglass: {printable(text)}", file=sys.stderr, flush=True)
+
+
+def tell(notes: Iterable[str]) -> None:
+    """The engine's notes on a result, in the command line's own terms."""
+    for note in notes:
+        warn(note.replace("the page option", "--page"))
 
 
 def say_json(value: Any) -> None:

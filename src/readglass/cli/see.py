@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from readglass.cli.options import JsonOption, PageOption, RegionOption, Sources
-from readglass.cli.output import PARTIAL, say, say_json, waiting, warn
+from readglass.cli.output import PARTIAL, say, say_json, tell, waiting, warn
 from readglass.cli.readings import print_readings
 from readglass.errors import UsageError
 from readglass.glass import Glass
@@ -49,8 +49,7 @@ def ask(
         say(answer.text)
     if answer.cause:
         warn(answer.cause + ("" if answer.model else " This is the local reading."))
-    for note in answer.notes:
-        warn(note.replace("the page option", "--page"))
+    tell(answer.notes)
     if answer.masked:
         warn(f"Masked: {masked_summary(answer.masked)}. `readglass read` shows the text as it is.")
     if not answer.complete:

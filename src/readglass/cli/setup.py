@@ -12,6 +12,7 @@ from readglass.errors import UsageError
 from readglass.glass import Glass
 from readglass.models.endpoint import Endpoint
 from readglass.models.presets import presets
+from readglass.settings_file import OF_ONE_PROVIDER
 
 if TYPE_CHECKING:
     from readglass.models.discovery import Offer
@@ -69,7 +70,7 @@ def _outdated(saved: Endpoint, changes: dict[str, Any]) -> list[str]:
     place = ["provider", "base_url"]
     if not changes.keys() & place:
         return []
-    return place if _is_same(saved, changes) else [*place, "model", "api", "fallback_models"]
+    return place if _is_same(saved, changes) else ["provider", *OF_ONE_PROVIDER]
 
 
 def _is_same(saved: Endpoint, changes: dict[str, Any]) -> bool:

@@ -16,7 +16,7 @@ _SMALLEST = 20
 
 def rejoined(attempts: list[Attempt], grey: Pixels, line_height: float) -> list[Attempt]:
     """`attempts`, with the parts of each line of large type replaced by the whole."""
-    index, size = RowIndex([attempt.box for attempt in attempts]), (grey.shape[1], len(grey))
+    index = RowIndex([attempt.box for attempt in attempts])
     replaced, wholes = set[Attempt](), list[Attempt]()
     for attempt in sorted(attempts, key=lambda attempt: -area(attempt.box)):
         x0, y0, x1, y1 = attempt.box
@@ -43,7 +43,7 @@ def rejoined(attempts: list[Attempt], grey: Pixels, line_height: float) -> list[
         ):
             continue
         if len(parts) > 1 or area(box) > 1.1 * area(attempt.box):
-            whole = read_box(grey, padded(box, 0, size), [])
+            whole = read_box(grey, box, [])
             if _says_more(whole, parts):
                 replaced |= parts
                 wholes.append(whole)

@@ -49,7 +49,7 @@ def is_tilted(strength: Pixels, phrases: list[Phrase]) -> bool:
 
 
 def on_pictures(strength: Pixels, phrases: list[Phrase]) -> set[Phrase]:
-    figures = RowIndex([p.box for p in phrases if p.text.isdigit() and not p.doubt])
+    figures = RowIndex([p.box for p in phrases if p.is_sure_figure])
 
     def has_company(phrase: Phrase) -> bool:
         """Any texture holds a lone letter, but not a column of figures."""

@@ -12,7 +12,7 @@ from readglass.reader.runtime import Pixels
 def look_again(attempts: list[Attempt], grey: Pixels, line_height: float) -> None:
     phrases = [phrase for attempt in attempts for phrase in attempt.phrases]
     code = RowIndex([p.box for p in phrases if p.mono > 0.9 and p.sure_letters > 3])
-    figures = RowIndex([p.box for p in phrases if p.text.isdigit() and not p.doubt])
+    figures = RowIndex([p.box for p in phrases if p.is_sure_figure])
     reach = round(line_height)
     for attempt in attempts:
         x0, y0, x1, y1 = attempt.box

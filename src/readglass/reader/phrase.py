@@ -64,6 +64,10 @@ class Phrase:
         scores = [g.score * (g.text != FOREIGN) for g in self.glyphs if g.text not in (" ", ICON)]
         return sum(score < POOR_SCORE for score in scores) / len(scores) if scores else 1
 
+    @property
+    def is_sure_figure(self) -> bool:
+        return self.text.isdigit() and not self.doubt
+
     def shifted(self, dx: int, dy: int) -> Self:
         return replace(
             self,
